@@ -3,6 +3,7 @@
 #include "plots/data/source.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
+#include "results/base/text.h"
 #include "results/file/reader.h"
 #include "workloads/tasks/value.h"
 
@@ -80,11 +81,11 @@ static struct analysis *analyse(const struct request *request, GError **error)
 static void say_warnings(const struct answer *answer)
 {
     for (guint i = 0; i < answer->differences->len; i++)
-        command_say("the runs differ in %s", (const char *)answer->differences->pdata[i]);
+        command_say("the runs differ in %s", text_list_at(answer->differences, i));
     if (answer->analysis->old)
         command_say("%s", COMPARE_DRIFT);
     for (guint i = 0; i < answer->warnings->len; i++)
-        command_say("warning: %s", (const char *)answer->warnings->pdata[i]);
+        command_say("warning: %s", text_list_at(answer->warnings, i));
 }
 
 /* Repeats the --fail-on verdict on standard error. Standard output may have gone to a file, and a
@@ -93,7 +94,7 @@ static void say_gate(const struct gate *gate)
 {
     command_say("%s", gate->summary);
     for (guint i = 0; i < gate->reasons->len; i++)
-        command_say("%s", (const char *)gate->reasons->pdata[i]);
+        command_say("%s", text_list_at(gate->reasons, i));
 }
 
 static bool read_request(struct request *request, int argc, char **argv, GError **error)

@@ -2,6 +2,7 @@
 #include "harness/cli/command.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
+#include "results/base/text.h"
 #include "results/file/reader.h"
 
 static const struct export_format *const formats[] = {
@@ -58,11 +59,11 @@ static bool choose_metric(struct export_request *request, const struct export_fo
     if (!word)
         return true;
     g_autoptr(GPtrArray) names = format->metrics(request->results);
-    if (!names->pdata[0])
+    if (!text_list_at(names, 0))
         return input_error(error, "nothing here has a metric for --format %s; leave out --metric",
                            format->name);
     int index = suggest_choice("metric", word, (const char *const *)names->pdata, error);
-    request->metric = index < 0 ? NULL : names->pdata[index];
+    request->metric = index < 0 ? NULL : text_list_at(names, index);
     return index >= 0;
 }
 
@@ -81,7 +82,7 @@ static bool export_file(const char *path, const struct options *options, GError 
                    choose_metric(&request, format, options->metric, error) &&
                    format->write(&request, stdout, error);
     for (guint i = 0; i < warnings->len; i++)
-        command_say("warning: %s", (const char *)warnings->pdata[i]);
+        command_say("warning: %s", text_list_at(warnings, i));
     result_set_free(set);
     return written;
 }

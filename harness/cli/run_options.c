@@ -1,18 +1,11 @@
 #include "harness/cli/run_options.h"
 
-#include "harness/cli/command.h"
 #include "results/base/error.h"
 #include "results/base/text.h"
 #include "results/file/journal.h"
 
 #include <signal.h>
 #include <stdio.h>
-
-static const char *const section_flags[] = {
-    [SECTION_POOL] = "pool",     [SECTION_WORKLOAD] = "workload", [SECTION_SWEEP] = "sweep",
-    [SECTION_ROUNDS] = "rounds", [SECTION_TIME] = "time",         [SECTION_HORIZON] = "horizon",
-    [SECTION_PIN] = "pin",
-};
 
 static const char details[] =
     "A SPEC is NAME[:key=value,...], such as jdk8:core=2,max=8,queue=array,capacity=64.\n"
@@ -46,10 +39,10 @@ static char *quote_command_line(int argc, char **argv)
     return g_string_free(line, false);
 }
 
-#define SECTION_OPTION(key, help, argument)                                                     \
-    {                                                                                           \
-        section_flags[key], 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->of_section[key], help, \
-            argument                                                                            \
+#define SECTION_OPTION(key, help, argument)                                                   \
+    {                                                                                         \
+        section_keys[key].name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->of_section[key], \
+            help, argument                                                                    \
     }
 
 bool run_options_parse_for(const struct command *command, const GOptionEntry *own, const char *help,
@@ -136,12 +129,12 @@ bool run_options_read_section(const struct run_options *options, struct sweep_ru
 {
     section->explain = options->explain;
     section->timeline = options->timeline;
-    for (size_t key = 0; key < G_N_ELEMENTS(section_flags); key++) {
+    for (size_t key = 0; key < G_N_ELEMENTS(options->of_section); key++) {
         for (char **text = options->of_section[key]; text && *text; text++) {
             /* If a single-valued option is repeated, the last value wins. */
             if (key >= SECTION_ROUNDS && text[1])
                 continue;
-            g_autofree char *place = g_strdup_printf("--%s %.80s", section_flags[key], *text);
+            g_autofree char *place = g_strdup_printf("--%s %.80s", section_keys[key].name, *text);
             if (!section_add(section, (enum section_key)key, *text, rules, place, error))
                 return false;
         }

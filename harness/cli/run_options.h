@@ -3,7 +3,6 @@
 #define HARNESS_CLI_RUN_OPTIONS_H
 
 #include "harness/cli/command.h"
-#include "harness/run/record.h"
 #include "harness/run/runner.h"
 
 /* Text options are declared as file names, so that GLib does not convert them. Our parsers check

@@ -117,7 +117,7 @@ double core_latency_measure(const struct topology *topology)
     const struct cpu *first = topology->cpus, *second = first;
     while (second->core == first->core)
         second++;
-    g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    g_autoptr(GArray) batches = round_values_new();
     struct rally rally = {.deadline = timing_now() + PATIENCE_NS,
                           .cpus = {first->os_index, second->os_index},
                           .batches = batches};
@@ -143,14 +143,13 @@ void control_measure(const struct topology *topology, struct facts *figures)
                     {METRIC_CONTROL_THREAD_NS, start_threads, 1}};
     facts_put_number(figures, METRIC_CORE_LATENCY_NS, core_latency_measure(topology));
     for (size_t i = 0; i < G_N_ELEMENTS(controls); i++) {
-        g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+        g_autoptr(GArray) times = round_values_new();
         for (int repeat = 0; repeat < REPEATS; repeat++) {
             int64_t start = timing_now();
             if (controls[i].run(controls[i].steps))
                 g_array_append_vals(
                     times, &(struct round_value){.value = (double)(timing_now() - start)}, 1);
         }
-        if (times->len > 0)
-            facts_put_number(figures, controls[i].metric, quartiles_of(times).median);
+        facts_put_number(figures, controls[i].metric, quartiles_median(quartiles_of(times)));
     }
 }

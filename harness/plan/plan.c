@@ -51,12 +51,12 @@ static struct experiment inherit(const struct section *const layers[LAYERS])
         if (layer->expectations->len && layers[FROM_SECTION] != layers[FROM_COMMAND_LINE])
             experiment.expecting = layer;
         for (guint j = 0; j < layer->sweeps->len; j++) {
-            const struct resolved_sweep *resolved = layer->sweeps->pdata[j];
+            const struct resolved_sweep *resolved = resolved_sweep_at(layer->sweeps, j);
             bool replaced = false;
             for (int stronger = 0; stronger < i; stronger++)
                 replaced |= section_sweep(layers[stronger], resolved->sweep->key) != NULL;
             if (!replaced && !g_ptr_array_find(experiment.sweeps, resolved, NULL))
-                g_ptr_array_add(experiment.sweeps, layer->sweeps->pdata[j]);
+                g_ptr_array_add(experiment.sweeps, resolved_sweep_at(layer->sweeps, j));
         }
     }
     return experiment;
@@ -168,7 +168,7 @@ static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *po
 {
     int fewest = G_MAXINT, most = 0;
     for (guint i = 0; i < pools->len; i++) {
-        const struct resolved_pool *pool = pools->pdata[i];
+        const struct resolved_pool *pool = resolved_pool_at(pools, i);
         if (!(pool->source->design.abilities & POOL_SIZED))
             continue;
         int size = case_pool_size(pool, plan_case->pool_keys.values, plan_case->setting.workers);
@@ -209,7 +209,7 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
 
     guint earlier = plan_case->pools->len;
     for (guint i = 0; i < experiment->pools->len; i++) {
-        struct resolved_pool *pool = experiment->pools->pdata[i];
+        struct resolved_pool *pool = resolved_pool_at(experiment->pools, i);
         struct case_pool *case_pool = find_spec(plan_case, earlier, pool->spec);
         if (!case_pool) {
             case_pool = case_pool_new(pool, resolved, &plan_case->setting, plan_case->pool_keys);
@@ -247,7 +247,7 @@ static bool add_axes(struct planner *planner, const struct experiment *experimen
 {
     g_autoptr(GHashTable) workload_keys = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < experiment->sweeps->len; i++) {
-        struct resolved_sweep *sweep = experiment->sweeps->pdata[i];
+        struct resolved_sweep *sweep = resolved_sweep_at(experiment->sweeps, i);
         const char *key = sweep_plain_key(sweep->sweep);
         bool of_pools = sweep_is_of_pools(sweep, experiment->pools);
         if (!of_pools && !workload_key(resolved->workload, key))
@@ -276,8 +276,7 @@ static bool add_workload(struct planner *planner, const struct experiment *exper
         return false;
     int64_t combinations = 1;
     for (guint i = 0; i < axes->len; i++)
-        combinations = MIN(combinations * ((struct sweep_axis *)axes->pdata[i])->sweep->values->len,
-                           MAX_CASES + 1);
+        combinations = MIN(combinations * axis_at(axes, i)->sweep->values->len, MAX_CASES + 1);
     planner->visits += combinations;
     if (planner->visits > MAX_CASES)
         return input_error(error,
@@ -303,7 +302,8 @@ static bool add_experiment(struct planner *planner, const struct section *const 
     g_autoptr(GPtrArray) sweeps = experiment.sweeps;
     g_ptr_array_extend(every_sweep, sweeps, NULL, NULL);
     for (guint i = 0; experiment.workloads && i < experiment.workloads->len; i++)
-        if (!add_workload(planner, &experiment, experiment.workloads->pdata[i], error))
+        if (!add_workload(planner, &experiment, resolved_workload_at(experiment.workloads, i),
+                          error))
             return false;
     return true;
 }
@@ -312,7 +312,7 @@ static bool check_sweeps_are_used(const struct planner *planner, const GPtrArray
                                   GError **error)
 {
     for (guint i = 0; i < sweeps->len; i++) {
-        const struct resolved_sweep *resolved = sweeps->pdata[i];
+        const struct resolved_sweep *resolved = resolved_sweep_at(sweeps, i);
         if (!g_hash_table_contains(planner->used_sweeps, resolved))
             return input_error(error,
                                "%s: no workload here has the key '%s'; 'poolbench list workloads' "
@@ -326,9 +326,9 @@ static bool check_expectations_are_used(const struct planner *planner, const str
                                         GError **error)
 {
     for (guint i = 0; i <= suite->sections->len; i++) {
-        const struct section *section = i ? suite->sections->pdata[i - 1] : suite->shared;
+        const struct section *section = i ? section_at(suite, i - 1) : suite->shared;
         for (guint j = 0; j < section->expectations->len; j++) {
-            const struct expectation *expectation = section->expectations->pdata[j];
+            const struct expectation *expectation = expectation_at(section, j);
             if (!g_hash_table_contains(planner->used_expectations, expectation))
                 return input_error(error,
                                    "%s: no pool here has the label '%.80s'; give a pool's label=, "
@@ -360,12 +360,12 @@ static bool place_threads(const struct planner *planner, GError **error)
     const GPtrArray *cases = planner->plan->cases;
     g_autofree bool *unpinned = g_new0(bool, planner->sweeps);
     for (guint i = 0; i < cases->len; i++) {
-        const struct plan_case *plan_case = cases->pdata[i];
+        const struct plan_case *plan_case = plan_case_at(planner->plan, i);
         unpinned[plan_case->sweep] |=
             g_str_equal(placement_default(planner->topology, plan_case_threads(plan_case)), "none");
     }
     for (guint i = 0; i < cases->len; i++) {
-        struct plan_case *plan_case = cases->pdata[i];
+        struct plan_case *plan_case = plan_case_at(planner->plan, i);
         const char *policy = pin_policy(plan_case)        ? pin_policy(plan_case)
                              : unpinned[plan_case->sweep] ? "none"
                                                           : NULL;
@@ -408,7 +408,7 @@ static bool expand(struct planner *planner, const struct suite *suite,
                                             planner->plan->defaults};
     for (guint i = 0; i <= suite->sections->len; i++) {
         bool from_suite = i < suite->sections->len;
-        layers[FROM_SECTION] = from_suite ? suite->sections->pdata[i] : overrides;
+        layers[FROM_SECTION] = from_suite ? section_at(suite, i) : overrides;
         if ((from_suite || overrides->workloads->len) &&
             !add_experiment(planner, layers, sweeps, error))
             return false;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "results/base/text.h"
+
 enum { DEFAULT_ROUNDS = 15, DEFAULT_HORIZON_NS = 1000000000 };
 
 static bool read_value(const struct key *key, const char *text, struct value *value, GError **error)
@@ -24,7 +26,8 @@ struct sweep_axis *axis_new(const struct resolved_sweep *resolved, const struct 
     *axis = (struct sweep_axis){sweep, of_pools, of_plugins || !key || key->type == KEY_TEXT,
                                 g_new0(struct value, sweep->values->len)};
     for (guint i = 0; key && i < sweep->values->len; i++) {
-        if (read_value(key, sweep->values->pdata[i], &axis->values[i], of_plugins ? NULL : error))
+        if (read_value(key, text_list_at(sweep->values, i), &axis->values[i],
+                       of_plugins ? NULL : error))
             continue;
         axis->values[i].key = NULL;
         if (of_plugins)
@@ -101,9 +104,9 @@ static void apply_axes(struct plan_case *self, const GPtrArray *axes, int64_t co
                        GArray *keys)
 {
     for (guint i = axes->len; i-- > 0;) {
-        const struct sweep_axis *axis = axes->pdata[i];
+        const struct sweep_axis *axis = axis_at(axes, i);
         const GPtrArray *texts = axis->sweep->values;
-        const char *text = texts->pdata[combination % texts->len];
+        const char *text = text_list_at(texts, (guint)(combination % texts->len));
         const struct value *value = &axis->values[combination % texts->len];
         combination /= texts->len;
         assignments_add(self->swept, axis->sweep->key, text);
@@ -119,7 +122,7 @@ static void apply_axes(struct plan_case *self, const GPtrArray *axes, int64_t co
             self->setting.workers = value->field.count;
     }
     for (guint i = 0; i < axes->len; i++) {
-        const struct sweep_axis *axis = axes->pdata[i];
+        const struct sweep_axis *axis = axis_at(axes, i);
         if (!axis->of_pools)
             add_workload_key(keys, self, sweep_plain_key(axis->sweep),
                              assignments_get(self->swept, axis->sweep->key));

@@ -48,6 +48,7 @@ struct sweep_axis {
 struct sweep_axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
                             const GPtrArray *pools, GError **error);
 void axis_free(void *axis);
+#define axis_at(axes, i) ((struct sweep_axis *)(axes)->pdata[i])
 
 /* In each field, 0 or NULL selects the default. */
 struct case_options {

@@ -213,8 +213,7 @@ static bool check_workload(struct resolved_workload *resolved, GError **error)
 bool sweep_is_of_plugins(const struct resolved_sweep *resolved, const GPtrArray *pools)
 {
     for (guint i = 0; i < pools->len; i++)
-        if (source_has_own_key(((struct resolved_pool *)pools->pdata[i])->source,
-                               resolved->sweep->key))
+        if (source_has_own_key(resolved_pool_at(pools, i)->source, resolved->sweep->key))
             return true;
     return false;
 }

@@ -60,6 +60,10 @@ struct resolved_sweep {
     char *place;
 };
 
+#define resolved_pool_at(pools, i) ((struct resolved_pool *)(pools)->pdata[i])
+#define resolved_workload_at(workloads, i) ((struct resolved_workload *)(workloads)->pdata[i])
+#define resolved_sweep_at(sweeps, i) ((struct resolved_sweep *)(sweeps)->pdata[i])
+
 struct resolved_pool *resolved_pool_new(const char *text, const char *place, GError **error);
 struct resolved_workload *resolved_workload_new(const char *text, const char *place,
                                                 GError **error);

@@ -6,30 +6,22 @@
 
 #include <string.h>
 
-static const struct key rounds_key = {
-    .name = "rounds", KEY_COUNT, offsetof(struct section, rounds), NULL, 1, MAX_ROUNDS, NULL, NULL};
-static const struct key time_key = {
-    .name = "time", KEY_DURATION, offsetof(struct section, time_ns), NULL, 1e3, 3600e9, NULL, NULL};
-static const struct key horizon_key = {.name = "horizon",
-                                       KEY_DURATION,
-                                       offsetof(struct section, horizon_ns),
-                                       NULL,
-                                       1e6,
-                                       3600e9,
-                                       NULL,
-                                       NULL};
-static const struct key budget_key = {.name = "budget",
-                                      KEY_DURATION,
-                                      offsetof(struct section, budget_ns),
-                                      NULL,
-                                      1e8,
-                                      7 * 86400e9,
-                                      NULL,
-                                      NULL};
-static const struct key explain_key = {
-    .name = "explain", KEY_SWITCH, offsetof(struct section, explain)};
-static const struct key timeline_key = {
-    .name = "timeline", KEY_SWITCH, offsetof(struct section, timeline)};
+const struct key section_keys[] = {
+    [SECTION_POOL] = {.name = "pool"},
+    [SECTION_WORKLOAD] = {.name = "workload"},
+    [SECTION_SWEEP] = {.name = "sweep"},
+    [SECTION_ROUNDS] = {"rounds", KEY_COUNT, offsetof(struct section, rounds), .min = 1,
+                        MAX_ROUNDS},
+    [SECTION_TIME] = {"time", KEY_DURATION, offsetof(struct section, time_ns), .min = 1e3, 3600e9},
+    [SECTION_HORIZON] = {"horizon", KEY_DURATION, offsetof(struct section, horizon_ns), .min = 1e6,
+                         3600e9},
+    [SECTION_PIN] = {.name = "pin"},
+    [SECTION_EXPECT] = {.name = "expect"},
+    [SECTION_BUDGET] = {"budget", KEY_DURATION, offsetof(struct section, budget_ns), .min = 1e8,
+                        7 * 86400e9},
+    [SECTION_EXPLAIN] = {"explain", KEY_SWITCH, .offset = offsetof(struct section, explain)},
+    [SECTION_TIMELINE] = {"timeline", KEY_SWITCH, .offset = offsetof(struct section, timeline)},
+};
 
 static void expectation_free(void *expectation)
 {
@@ -64,7 +56,7 @@ void section_free(void *section)
 const struct resolved_sweep *section_sweep(const struct section *section, const char *key)
 {
     for (guint i = 0; i < section->sweeps->len; i++) {
-        const struct resolved_sweep *resolved = section->sweeps->pdata[i];
+        const struct resolved_sweep *resolved = resolved_sweep_at(section->sweeps, i);
         if (strcmp(resolved->sweep->key, key) == 0)
             return resolved;
     }
@@ -74,7 +66,7 @@ const struct resolved_sweep *section_sweep(const struct section *section, const 
 const struct expectation *section_expectation(const struct section *section, const char *label)
 {
     for (guint i = 0; i < section->expectations->len; i++) {
-        const struct expectation *expectation = section->expectations->pdata[i];
+        const struct expectation *expectation = expectation_at(section, i);
         if (strcmp(expectation->label, label) == 0)
             return expectation;
     }
@@ -136,15 +128,6 @@ static bool add_expectation(struct section *section, const char *text, const cha
     return append(section->expectations, expectation);
 }
 
-static bool set_value(struct section *section, const struct key *key, const char *text,
-                      const char *place, GError **error)
-{
-    bool parsed = value_parse(key, text, section, error);
-    if (!parsed)
-        g_prefix_error(error, "%s: ", place);
-    return parsed;
-}
-
 bool section_add(struct section *section, enum section_key key, const char *text,
                  struct sweep_rules rules, const char *place, GError **error)
 {
@@ -164,21 +147,14 @@ bool section_add(struct section *section, enum section_key key, const char *text
         return add_sweep(section, text, rules, place, error);
     case SECTION_EXPECT:
         return add_expectation(section, text, place, error);
-    case SECTION_ROUNDS:
-        return set_value(section, &rounds_key, text, place, error);
-    case SECTION_TIME:
-        return set_value(section, &time_key, text, place, error);
-    case SECTION_HORIZON:
-        return set_value(section, &horizon_key, text, place, error);
-    case SECTION_BUDGET:
-        return set_value(section, &budget_key, text, place, error);
-    case SECTION_EXPLAIN:
-        return set_value(section, &explain_key, text, place, error);
-    case SECTION_TIMELINE:
-        return set_value(section, &timeline_key, text, place, error);
     case SECTION_PIN:
         section->pin = g_strdup(text);
         section->pin_place = g_strdup(place);
+        return true;
+    default:
+        if (value_parse(&section_keys[key], text, section, error))
+            return true;
+        g_prefix_error(error, "%s: ", place);
+        return false;
     }
-    return true;
 }

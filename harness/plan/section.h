@@ -42,6 +42,9 @@ enum section_key {
     SECTION_TIMELINE,
 };
 
+/* Indexed by enum section_key. A key that section_add parses in its own way has only a name. */
+extern const struct key section_keys[];
+
 struct section *section_new(void);
 void section_free(void *section);
 
@@ -52,6 +55,8 @@ bool section_add(struct section *section, enum section_key key, const char *text
 /* Adds a sweep without checking it, and takes ownership. Use this for sweeps that the program
  * itself made. */
 void section_take_sweep(struct section *section, struct sweep *sweep, const char *place);
+
+#define expectation_at(section, i) ((struct expectation *)(section)->expectations->pdata[i])
 
 /* Returns NULL if the section does not sweep that key. */
 const struct resolved_sweep *section_sweep(const struct section *section, const char *key);

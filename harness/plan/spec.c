@@ -3,6 +3,7 @@
 #include "harness/machine/placement.h"
 #include "pools/pool.h"
 #include "results/base/error.h"
+#include "results/base/text.h"
 #include "workloads/runtime/working_set.h"
 
 #include <math.h>
@@ -201,7 +202,7 @@ static bool add_values(struct sweep *sweep, char *typed, struct sweep_rules rule
     if (is_pin && g_ascii_strcasecmp(typed, "placements") == 0) {
         g_autoptr(GPtrArray) policies = placement_contrasts(rules.topology);
         for (guint i = 0; i < policies->len; i++)
-            add_value(sweep, g_strdup(policies->pdata[i]));
+            add_value(sweep, g_strdup(text_list_at(policies, i)));
         return true;
     }
     if (is_pin || strcmp(sweep_plain_key(sweep), "file") == 0 ||

@@ -11,6 +11,8 @@ struct suite {
     GPtrArray *sections; /* Each element is a struct section. */
 };
 
+#define section_at(suite, i) ((struct section *)(suite)->sections->pdata[i])
+
 /* The files in workloads/suites are compiled into this array, so that the program needs no data
  * files. An entry with a NULL name ends the array. */
 extern const struct shipped_suite {

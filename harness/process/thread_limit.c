@@ -1,17 +1,10 @@
 #include "harness/process/thread_limit.h"
 
-#include <glib.h>
-#include <stdint.h>
-#include <string.h>
-#include <sys/resource.h>
+#include "harness/machine/kernel_files.h"
 
-/* Returns the number after the first `marker` in the file, or 0 if there is none. */
-static int64_t read_number(const char *path, const char *marker)
-{
-    g_autofree char *text = NULL;
-    const char *found = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, marker) : NULL;
-    return found ? g_ascii_strtoll(found + strlen(marker), NULL, 10) : 0;
-}
+#include <math.h>
+#include <stdint.h>
+#include <sys/resource.h>
 
 static int64_t soft_limit(int resource)
 {
@@ -28,24 +21,13 @@ char *thread_limit_on_memory(void)
                          : NULL;
 }
 
-/* Returns the lowest pids.max of this process's cgroups and their ancestors, or 0 if none is
- * set. */
-static int64_t cgroup_limit(void)
+/* Returns the lowest pids.max of this process's cgroups, or NAN if none is set. */
+static double cgroup_limit(void)
 {
-    g_autofree char *text = NULL;
-    g_file_get_contents("/proc/self/cgroup", &text, NULL, NULL);
-    g_auto(GStrv) lines =
-        g_regex_split_simple("^\\d+:(pids|):(.*)$", text ? text : "", G_REGEX_MULTILINE, 0);
-    int64_t lowest = 0;
-    for (guint i = 1; i + 1 < g_strv_length(lines); i += 3) {
-        for (char *end = strchr(lines[i + 1], 0); end; end = strrchr(lines[i + 1], '/')) {
-            *end = 0;
-            g_autofree char *path =
-                g_build_filename("/sys/fs/cgroup", lines[i], lines[i + 1], "pids.max", NULL);
-            int64_t limit = read_number(path, "");
-            lowest = limit && (!lowest || limit < lowest) ? limit : lowest;
-        }
-    }
+    double lowest = NAN;
+    g_auto(GStrv) folders = kernel_cgroups("", "pids");
+    for (char **folder = folders; *folder; folder++)
+        lowest = fmin(lowest, kernel_number(*folder, "pids.max", ""));
     return lowest;
 }
 
@@ -56,21 +38,21 @@ static char *limits_in_reach(int workers)
     /* The child had at most this many threads besides its workers. The child has ended, so
      * /proc/loadavg no longer counts its threads. */
     enum { HARNESS_THREADS = 1100 };
-    int64_t most = read_number("/proc/loadavg", "/") + workers + HARNESS_THREADS;
+    double most = fmax(kernel_number("/proc", "loadavg", "/"), 0) + workers + HARNESS_THREADS;
     const struct {
         const char *name;
-        int64_t threads;
+        double threads;
     } limits[] = {
-        {"ulimit -u", soft_limit(RLIMIT_NPROC)},
+        {"ulimit -u", (double)soft_limit(RLIMIT_NPROC)},
         {"the cgroup's pids.max", cgroup_limit()},
-        {"kernel.threads-max", read_number("/proc/sys/kernel/threads-max", "")},
+        {"kernel.threads-max", kernel_number("/proc/sys/kernel", "threads-max", "")},
     };
     g_autofree char *memory = thread_limit_on_memory();
     GString *names = g_string_new(memory);
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         if (limits[i].threads > 0 && limits[i].threads <= most)
-            g_string_append_printf(names, "%s%s %" G_GINT64_FORMAT, names->len ? " or " : "",
-                                   limits[i].name, limits[i].threads);
+            g_string_append_printf(names, "%s%s %.0f", names->len ? " or " : "", limits[i].name,
+                                   limits[i].threads);
     if (names->len == 0)
         g_string_append(names, "free memory or vm.max_map_count");
     return g_string_free(names, FALSE);

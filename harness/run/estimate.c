@@ -57,7 +57,6 @@ struct estimate_total estimate_total(const struct plan *plan)
     struct estimate_total total = {0};
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan_case_at(plan, i);
-        total.rounds = MAX(total.rounds, plan_case->rounds);
         int trials = plan_case->rounds + plan_case->explain + plan_case->timeline;
         int short_trials = sizing_has_short_trials(plan_case) ? plan_case->rounds - 1 : 0;
         for (guint j = 0; j < plan_case->pools->len; j++) {

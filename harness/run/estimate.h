@@ -14,7 +14,6 @@ double estimate_calibration_ns(const struct case_pool *case_pool);
 double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operations);
 
 struct estimate_total {
-    int rounds; /* The largest number of initial rounds that any case has. */
     int64_t trials;
     double estimate_ns;
 };

@@ -22,6 +22,6 @@ GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int
     random_order(order_seed(~run_seed, plan_case, round - turn), shuffled, count);
     GPtrArray *order = g_ptr_array_sized_new(count);
     for (int i = 0; i < count; i++)
-        g_ptr_array_add(order, pools->pdata[shuffled[(i + turn) % count]]);
+        g_ptr_array_add(order, round_pool_at(pools, shuffled[(i + turn) % count]));
     return order;
 }

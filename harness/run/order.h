@@ -16,5 +16,6 @@ uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int ro
  * there are pools, each pool takes every position once. The array does not own the pools. */
 GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
                        GHashTable *states);
+#define round_pool_at(pools, i) ((struct case_pool *)(pools)->pdata[i])
 
 #endif

@@ -26,7 +26,7 @@ static double expected_ns(const struct runner *runner, const GPtrArray *pools, i
 {
     double total_ns = 0;
     for (guint i = 0; i < pools->len; i++) {
-        const struct case_pool *case_pool = pools->pdata[i];
+        const struct case_pool *case_pool = round_pool_at(pools, i);
         double took_ns = pool_state_of(runner->states, case_pool).sizes[is_short].took_ns;
         total_ns += round == CALIBRATION_ROUND ? estimate_calibration_ns(case_pool)
                     : took_ns > 0              ? took_ns
@@ -65,7 +65,7 @@ static void run_first_round(struct runner *runner, const struct plan_case *plan_
 {
     g_autoptr(GPtrArray) pools = order_round(runner->basis.seed, plan_case, round, runner->states);
     for (guint i = pools->len; i-- > 0;)
-        if (!is_due(runner, plan_case, pools->pdata[i], round))
+        if (!is_due(runner, plan_case, round_pool_at(pools, i), round))
             g_ptr_array_remove_index(pools, i);
     bool is_short = round > 0 && sizing_has_short_trials(plan_case);
     if (pools->len == 0 || (runner->basis.stopping.strict &&
@@ -155,7 +155,8 @@ static bool plan_rest_of_round(const struct runner *runner, const struct plan_ca
     if (plan_case->max_rounds > plan_case->rounds || done.fewest == done.most)
         return false;
     for (guint i = next->pools->len; i-- > 0;)
-        if (pool_state_of(runner->states, next->pools->pdata[i]).next_round == done.next_round)
+        if (pool_state_of(runner->states, round_pool_at(next->pools, i)).next_round ==
+            done.next_round)
             g_ptr_array_remove_index(next->pools, i);
     *next = (struct next_round){next->pools, done.next_round - 1, .owed = true,
                                 .cost_ns = next->pools->len ? 0 : INFINITY};
@@ -202,7 +203,7 @@ static struct next_round plan_next_round(const struct runner *runner,
     /* Drop the pools that this round does not help, unless the number of rounds is fixed: then
      * every pool runs every round. */
     for (guint i = next.pools->len; plan_case->max_rounds > plan_case->rounds && i-- > 0;)
-        if (!takes_part(pairs, &next, next.pools->pdata[i]))
+        if (!takes_part(pairs, &next, round_pool_at(next.pools, i)))
             g_ptr_array_remove_index(next.pools, i);
     return next;
 }
@@ -227,11 +228,10 @@ static bool run_extra_round(struct runner *runner, const struct plan_case *plan_
 
 static void run_extra_rounds(struct runner *runner)
 {
-    const GPtrArray *cases = runner->plan->cases;
-    const guint count = cases->len;
+    const guint count = runner->plan->cases->len;
     g_autofree struct next_round *nexts = g_new(struct next_round, count);
     for (guint i = 0; i < count; i++)
-        nexts[i] = plan_next_round(runner, cases->pdata[i]);
+        nexts[i] = plan_next_round(runner, plan_case_at(runner->plan, i));
     while (!runner_must_stop(runner) && runner->rows < MAX_TRIALS &&
            result_writer_has_room(runner->writer)) {
         guint best = 0;
@@ -239,9 +239,9 @@ static void run_extra_rounds(struct runner *runner)
             best = nexts[i].cost_ns < nexts[best].cost_ns ? i : best;
         if (best == count || isinf(nexts[best].cost_ns))
             break;
-        if (run_extra_round(runner, cases->pdata[best], nexts[best])) {
+        if (run_extra_round(runner, plan_case_at(runner->plan, best), nexts[best])) {
             g_ptr_array_unref(nexts[best].pools);
-            nexts[best] = plan_next_round(runner, cases->pdata[best]);
+            nexts[best] = plan_next_round(runner, plan_case_at(runner->plan, best));
         } else {
             nexts[best].cost_ns = INFINITY;
         }
@@ -344,7 +344,9 @@ void rounds_run(struct runner *runner, struct run_context *context, void *data)
     const struct plan *plan = runner->plan;
     const struct stopping_rule *rule = &runner->basis.stopping;
     int64_t deadline = runner->basis.start + rule->budget_ns;
-    int first_rounds = estimate_total(plan).rounds;
+    int first_rounds = 0;
+    for (guint i = 0; i < plan->cases->len; i++)
+        first_rounds = MAX(first_rounds, plan_case_at(plan, i)->rounds);
     runner->progress.deadline = rule->strict ? deadline : 0;
     for (int round = CALIBRATION_ROUND; round < first_rounds; round++)
         for (guint i = 0; i < plan->cases->len && !runner_must_stop(runner); i++)

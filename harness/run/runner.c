@@ -117,9 +117,9 @@ void runner_round(struct runner *runner, const struct plan_case *plan_case, cons
     measure_controls(runner, round);
     g_autofree int64_t *counts = g_new(int64_t, pools->len);
     for (guint i = 0; i < pools->len; i++)
-        counts[i] = sizing_trial(runner->states, is_short, plan_case, pools->pdata[i]);
+        counts[i] = sizing_trial(runner->states, is_short, plan_case, round_pool_at(pools, i));
     for (guint i = 0; i < pools->len && !runner_must_stop(runner); i++) {
-        const struct case_pool *case_pool = pools->pdata[i];
+        const struct case_pool *case_pool = round_pool_at(pools, i);
         progress_show(&runner->progress, stage, case_pool->name);
         struct trial_reply reply = {0};
         launch.operations = counts[i];

@@ -1,12 +1,11 @@
 #include "harness/trial/measurement.h"
 
 #include "harness/trial/threads.h"
-#include "harness/trial/timings.h"
 
 #include <math.h>
 
 /* Returns the wall time of the operations, or -1 if the job failed. */
-static int64_t trial_run_job(struct trial *trial, int64_t operations, bool warm_up)
+static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
 {
     int64_t start = timing_now();
     bool sound = job_run(&trial->job, operations, warm_up, &trial->result);
@@ -24,7 +23,7 @@ static double calibration_body(void *context, struct gbench_timer *timer, int64_
 {
     struct trial *trial = context;
     trial->timer = timer;
-    return (double)trial_run_job(trial, units * trial->unit, false) / 1e9;
+    return (double)run_job(trial, units * trial->unit, false) / 1e9;
 }
 
 /* Checks a small calibrated count. One stall can end Google Benchmark's search early, with a count
@@ -37,7 +36,7 @@ static double confirm_cost(struct trial *trial, int64_t units, double unit_ns)
     double tasks_ns = workload_operation_ns(&trial->request->setting.params) * (double)trial->unit;
     while (units < LARGE_COUNT && unit_ns > 2 * tasks_ns) {
         units *= FACTOR;
-        int64_t elapsed = trial_run_job(trial, units * trial->unit, true);
+        int64_t elapsed = run_job(trial, units * trial->unit, true);
         double each_ns = (double)elapsed / (double)units;
         if (each_ns > unit_ns / 2 || elapsed < 0)
             return fmin(each_ns, unit_ns);
@@ -50,7 +49,7 @@ void calibration_run(struct trial *trial)
 {
     double min_seconds = (double)trial->request->setting.time_ns / 1e9 / CALIBRATION_OVERSHOOT;
     struct gbench_run run;
-    if (trial_run_job(trial, trial->unit, true) < 0 ||
+    if (run_job(trial, trial->unit, true) < 0 ||
         !gbench_measure(calibration_body, trial, 0, min_seconds, &run))
         return;
     double unit_ns = confirm_cost(trial, run.iterations, run.real_ns);
@@ -70,13 +69,13 @@ static bool warm_up(struct trial *trial)
      * sets are allocated as the queue grows, and their page faults must not be timed. */
     int64_t share = request->setting.params.memory ? 1 : 10;
     int64_t operations = MAX(1, request->operations / trial->unit / share) * trial->unit;
-    return trial_run_job(trial, operations, true) >= 0 &&
+    return run_job(trial, operations, true) >= 0 &&
            (!trial->workload->fresh_pool || job_renew(&trial->job, threads_restart));
 }
 
 static bool run_timed(struct trial *trial, int64_t operations)
 {
-    int64_t elapsed = trial_run_job(trial, operations, false);
+    int64_t elapsed = run_job(trial, operations, false);
     if (elapsed < 0)
         return false;
     struct job_result *total = &trial->total;
@@ -133,7 +132,7 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
         if (operations == 0)
             meters_report(&trial->meters, &trial->reply.row.figures);
         if (trial->workload->traits.times_tasks)
-            timings_add(trial->timings, &trial->request->setting);
+            timings_add(&trial->timings, &trial->request->setting);
     }
     if (trial->total.operations == 0) {
         job_fail(&trial->job, STATUS_WRONG,
@@ -176,14 +175,14 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     }
     if (trial->workload->report)
         trial->workload->report(&trial->job, figures);
-    timings_report(trial->timings, &trial->reply.row);
+    if (trial->workload->traits.times_tasks)
+        timings_report(&trial->timings, params, &trial->reply.row);
     trial->reply.busy_ns = trial->busy_ns;
 }
 
 void measurement_run(struct trial *trial)
 {
     struct gbench_run run;
-    trial->timings = timings_new();
     trial->measured = gbench_measure(measurement_body, trial, trial->request->operations, 0, &run);
     if (trial->measured && trial->request->purpose == TRIAL_TIMING)
         fill_row(trial, run);
@@ -193,5 +192,4 @@ void measurement_run(struct trial *trial)
             workload_traits(trial->workload, &trial->request->setting.params).unit;
         meters_explain(&trial->meters, trial->total.operations, explanation);
     }
-    timings_free(trial->timings);
 }

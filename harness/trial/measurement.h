@@ -5,6 +5,7 @@
 #include "harness/process/reply.h"
 #include "harness/trial/gbench.h"
 #include "harness/trial/meters.h"
+#include "harness/trial/timings.h"
 #include "workloads/runtime/job.h"
 
 /* While the pool exists, only producer 0's thread uses this state. */
@@ -19,7 +20,7 @@ struct trial {
     struct job_result total;  /* The sum of the timed runs' results, including their times. */
     /* The operations requested and the wall time, summed over the timed runs. */
     int64_t iterations, timed_ns;
-    struct timings *timings;
+    struct timings timings;
     int64_t busy_ns;
     int64_t metering_ns; /* The CPU time spent on metering while the CPU clock was running. */
     struct trial_reply reply;

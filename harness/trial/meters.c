@@ -1,11 +1,11 @@
 #include "harness/trial/meters.h"
 
+#include "harness/machine/kernel_files.h"
 #include "workloads/runtime/ledger.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <math.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -117,10 +117,7 @@ void meters_stop(struct meters *meters)
  * is no substitute, because its peak includes the parent's memory from before the exec. */
 static double status_bytes(const char *label)
 {
-    g_autofree char *status = NULL;
-    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
-    const char *line = status ? strstr(status, label) : NULL;
-    return line ? g_ascii_strtod(line + strlen(label), NULL) * 1024 : NAN;
+    return kernel_number("/proc/self", "status", label) * 1024;
 }
 
 void meters_watch_pool_memory(struct meters *meters)

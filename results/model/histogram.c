@@ -1,6 +1,7 @@
 #include "results/model/histogram.h"
 
 #include "results/base/error.h"
+#include "results/base/text.h"
 
 #include <gio/gio.h>
 #include <math.h>
@@ -288,7 +289,7 @@ struct histogram *histogram_decode_all(const GPtrArray *encoded, GError **error)
 {
     struct histogram *histogram = histogram_new();
     for (guint i = 0; i < encoded->len; i++) {
-        if (!decode_into(histogram, encoded->pdata[i], error)) {
+        if (!decode_into(histogram, text_list_at(encoded, i), error)) {
             histogram_free(histogram);
             return NULL;
         }
