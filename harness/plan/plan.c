@@ -13,8 +13,7 @@ struct planner {
     struct plan *plan;
     const struct topology *topology;
     GHashTable *cases_by_name;
-    GHashTable *used_sweeps;
-    GHashTable *used_expectations;
+    GHashTable *used; /* The set of sweeps and expectations that apply to some case. */
     /* The pools whose keys are consistent in at least one case, keyed by spec. */
     GHashTable *sound_pools;
     int64_t trials;
@@ -135,7 +134,7 @@ static void apply_expectation(struct planner *planner, const struct section *exp
         expecting ? section_expectation(expecting, case_pool->label) : NULL;
     if (expectation) {
         case_pool->expected = expectation->status;
-        g_hash_table_add(planner->used_expectations, (void *)expectation);
+        g_hash_table_add(planner->used, (void *)expectation);
     }
 }
 
@@ -261,7 +260,7 @@ static bool add_axes(struct planner *planner, const struct experiment *experimen
         if (!axis)
             return false;
         note_overlaps(axis, resolved);
-        g_hash_table_add(planner->used_sweeps, sweep);
+        g_hash_table_add(planner->used, sweep);
         g_ptr_array_add(axes, axis);
     }
     return true;
@@ -313,7 +312,7 @@ static bool check_sweeps_are_used(const struct planner *planner, const GPtrArray
 {
     for (guint i = 0; i < sweeps->len; i++) {
         const struct resolved_sweep *resolved = resolved_sweep_at(sweeps, i);
-        if (!g_hash_table_contains(planner->used_sweeps, resolved))
+        if (!g_hash_table_contains(planner->used, resolved))
             return input_error(error,
                                "%s: no workload here has the key '%s'; 'poolbench list workloads' "
                                "shows which do",
@@ -329,7 +328,7 @@ static bool check_expectations_are_used(const struct planner *planner, const str
         const struct section *section = i ? section_at(suite, i - 1) : suite->shared;
         for (guint j = 0; j < section->expectations->len; j++) {
             const struct expectation *expectation = expectation_at(section, j);
-            if (!g_hash_table_contains(planner->used_expectations, expectation))
+            if (!g_hash_table_contains(planner->used, expectation))
                 return input_error(error,
                                    "%s: no pool here has the label '%.80s'; give a pool's label=, "
                                    "or else its whole spec as typed",
@@ -437,11 +436,9 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
                     default_pools[i], NULL);
 
     g_autoptr(GHashTable) cases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) used_sweeps = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sound_pools = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) used_expectations = g_hash_table_new(NULL, NULL);
-    struct planner planner = {
-        plan, topology, cases_by_name, used_sweeps, used_expectations, sound_pools, 0, 0, 0};
+    struct planner planner = {plan, topology, cases_by_name, used, sound_pools, 0, 0, 0};
     if (!expand(&planner, suite, overrides, error))
         g_clear_pointer(&plan, plan_free);
     return plan;

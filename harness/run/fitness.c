@@ -265,30 +265,16 @@ static void judge_latency(struct report *report)
             fitness->latency.lowest, fitness->latency.highest);
 }
 
-static void judge_all(struct report *report, const struct conditions *now,
-                      const struct facts *build)
-{
-    judge_build(report, build);
-    judge_frequency(report, now);
-    judge_quota(report, now);
-    judge_crowding(report);
-    judge_load(report, now);
-    judge_submitters(report);
-    judge_latency(report);
-}
-
-void fitness_so_far(struct fitness *fitness, struct conditions now,
-                    const struct run_context *context, struct facts *readings,
-                    struct facts *warnings)
-{
-    facts_put_all(warnings, &context->warnings);
-    judge_all(&(struct report){fitness, readings, warnings, false}, &now, &context->build);
-}
-
 void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context,
                     bool aloud)
 {
     facts_clear(&context->fitness);
-    judge_all(&(struct report){fitness, &context->fitness, &context->warnings, aloud}, &now,
-              &context->build);
+    struct report report = {fitness, &context->fitness, &context->warnings, aloud};
+    judge_build(&report, &context->build);
+    judge_frequency(&report, &now);
+    judge_quota(&report, &now);
+    judge_crowding(&report);
+    judge_load(&report, &now);
+    judge_submitters(&report);
+    judge_latency(&report);
 }

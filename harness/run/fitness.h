@@ -18,11 +18,6 @@ void fitness_note_row(struct fitness *fitness, const char *name, const struct fa
  * before a run was resumed are kept. */
 void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context,
                     bool aloud);
-/* Like fitness_record, but fills `readings` and `warnings`, which start empty, and prints
- * nothing. */
-void fitness_so_far(struct fitness *fitness, struct conditions now,
-                    const struct run_context *context, struct facts *readings,
-                    struct facts *warnings);
 void fitness_free(struct fitness *fitness);
 
 #endif

@@ -89,18 +89,25 @@ static void run_trial(struct runner *runner, struct launch launch,
     }
 }
 
+static void record_fitness(struct runner *runner, struct run_context *context, bool aloud)
+{
+    fitness_record(runner->fitness, conditions_read("", runner->topology), context, aloud);
+}
+
 static void save_conditions(struct runner *runner)
 {
     enum { EVERY_NS = 2000000000 };
     if (timing_now() - runner->conditions_saved_at < EVERY_NS || runner_must_stop(runner))
         return;
     runner->conditions_saved_at = timing_now();
-    struct facts readings = {0}, warnings = {0};
-    fitness_so_far(runner->fitness, conditions_read("", runner->topology),
-                   result_writer_context(runner->writer), &readings, &warnings);
-    result_writer_add_conditions(runner->writer, &readings, &warnings, &runner->error);
-    facts_clear(&readings);
-    facts_clear(&warnings);
+    /* Record into a copy, because a warning that holds now may not hold for the whole run. */
+    const struct run_context *context = result_writer_context(runner->writer);
+    struct run_context so_far = {.build = context->build};
+    facts_put_all(&so_far.warnings, &context->warnings);
+    record_fitness(runner, &so_far, false);
+    result_writer_add_conditions(runner->writer, &so_far, &runner->error);
+    facts_clear(&so_far.fitness);
+    facts_clear(&so_far.warnings);
 }
 
 static void measure_controls(struct runner *runner, int round)
@@ -185,11 +192,6 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
         else if (source->broken)
             add_failure(runner, case_pool, source->broken_status, source->broken);
     }
-}
-
-static void record_fitness(struct runner *runner, struct run_context *context, bool aloud)
-{
-    fitness_record(runner->fitness, conditions_read("", runner->topology), context, aloud);
 }
 
 static bool open_output(struct runner *runner, struct runner_output output, GError **error)

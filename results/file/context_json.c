@@ -158,10 +158,10 @@ void conditions_from_json(struct run_context *context, json_object *object)
     }
 }
 
-json_object *conditions_into_json(const struct facts *fitness, const struct facts *warnings,
-                                  json_object *object)
+json_object *conditions_into_json(const struct run_context *context, json_object *object)
 {
-    facts_into_json(fitness, field_put_object(object, "fitness"));
+    const struct facts *warnings = &context->warnings;
+    facts_into_json(&context->fitness, field_put_object(object, "fitness"));
     json_object *array = json_object_new_array();
     for (size_t i = 0; i < warnings->count; i++) {
         json_object *warning = json_object_new_object();
@@ -231,7 +231,7 @@ json_object *context_to_json(const struct run_context *context)
         json_object_array_add(
             plan, planned_to_json(&g_array_index(context->plan, struct planned_case, i)));
     json_object_object_add(ours, "plan", plan);
-    conditions_into_json(&context->fitness, &context->warnings, ours);
+    conditions_into_json(context, ours);
     if (context->tuning)
         tuning_into_json(context->tuning, field_put_object(ours, "tuning"));
     return object;

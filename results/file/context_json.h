@@ -13,8 +13,7 @@ json_object *context_to_json(const struct run_context *context);
 /* These two convert only the context's `fitness` and `warnings`. A journal writes those fields
  * again whenever they change. */
 void conditions_from_json(struct run_context *context, json_object *object);
-json_object *conditions_into_json(const struct facts *fitness, const struct facts *warnings,
-                                  json_object *object);
+json_object *conditions_into_json(const struct run_context *context, json_object *object);
 
 void tuning_into_json(const struct tuning_record *tuning, json_object *object);
 

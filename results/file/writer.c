@@ -255,10 +255,10 @@ bool result_writer_has_explanation(const struct result_writer *writer, const cha
     return pool_named(writer, name)->explained;
 }
 
-bool result_writer_add_conditions(struct result_writer *writer, const struct facts *fitness,
-                                  const struct facts *warnings, GError **error)
+bool result_writer_add_conditions(struct result_writer *writer, const struct run_context *context,
+                                  GError **error)
 {
-    g_autoptr(json_object) item = conditions_into_json(fitness, warnings, json_object_new_object());
+    g_autoptr(json_object) item = conditions_into_json(context, json_object_new_object());
     g_autofree char *text = json_line(item), *line = journal_line(JOURNAL_CONDITIONS, text, NULL);
     return journal_append(writer->journal, line, error);
 }

@@ -51,9 +51,9 @@ bool result_writer_add_explanation(struct result_writer *writer, const char *nam
 
 bool result_writer_has_explanation(const struct result_writer *writer, const char *name);
 
-/* Saves the machine's conditions in the journal only, in case the run never finishes. */
-bool result_writer_add_conditions(struct result_writer *writer, const struct facts *fitness,
-                                  const struct facts *warnings, GError **error);
+/* Appends the context's `fitness` and `warnings` to the journal, in case the run never finishes. */
+bool result_writer_add_conditions(struct result_writer *writer, const struct run_context *context,
+                                  GError **error);
 
 /* Whether the file is small enough to take more rounds than were planned. */
 bool result_writer_has_room(const struct result_writer *writer);
