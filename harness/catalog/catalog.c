@@ -73,7 +73,7 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
     g_strlcpy(address->settings, lines->str, sizeof address->settings);
 }
 
-/* Runs `poolbench describe`. library_describe explains the last three parameters. */
+/* Runs `poolbench describe`. See library_describe for `copy`, `builds` and `failure`. */
 static GVariant *describe(const struct pool_source *source, const GArray *settings,
                           struct library_copy *copy, GString *builds, struct failure *failure)
 {
@@ -150,7 +150,7 @@ static void mark_broken(struct pool_source *source, const struct peer *peer, str
 }
 
 /* Copies what pack_description wrote into the source. The name is copied only if `may_rename`. */
-static void adopt(GVariant *description, struct pool_source *source, bool may_rename)
+static void unpack_description(GVariant *description, struct pool_source *source, bool may_rename)
 {
     struct pool_design *design = &source->design;
     const char *name, *summary, *language, *defaults;
@@ -187,7 +187,7 @@ static void inspect(struct pool_source *source, const struct peer *peer)
         mark_broken(source, peer, failure);
         return;
     }
-    adopt(description, source, !peer);
+    unpack_description(description, source, !peer);
     g_autofree char *given = source->library;
     if (given)
         g_string_prepend(g_string_prepend(builds, builds->len ? "; " : ""), given);
@@ -311,7 +311,7 @@ const struct pool_design *catalog_prepare(const struct pool_address *address,
     return problem ? NULL : design;
 }
 
-static char *tame(const char *text)
+static char *printable(const char *text)
 {
     return text ? text_for_terminal(text) : NULL;
 }
@@ -321,8 +321,8 @@ static GVariant *pack_keys(const struct poolbench_key *keys)
     GVariantBuilder list;
     g_variant_builder_init(&list, G_VARIANT_TYPE("a(smss)"));
     for (const struct poolbench_key *key = keys; key && key->name; key++) {
-        g_autofree char *fallback = tame(key->fallback);
-        g_autofree char *help = tame(key->help ? key->help : "");
+        g_autofree char *fallback = printable(key->fallback);
+        g_autofree char *help = printable(key->help ? key->help : "");
         g_variant_builder_add(&list, "(smss)", key->name, fallback, help);
     }
     return g_variant_builder_end(&list);
@@ -343,9 +343,9 @@ static GBytes *pack_description(const struct plugin *plugin)
     const struct poolbench_description *given = &plugin->description;
     const struct managed_pool *managed = managed_pool_of(plugin->design);
     struct managed_traits traits = managed ? managed->traits : (struct managed_traits){0};
-    g_autofree char *name = tame(given->name);
-    g_autofree char *summary = tame(given->summary);
-    g_autofree char *library = tame(library_of(plugin));
+    g_autofree char *name = printable(given->name);
+    g_autofree char *summary = printable(given->summary);
+    g_autofree char *library = printable(library_of(plugin));
     GVariant *description = g_variant_new(
         "(msmsmsuii(ssbbb)^as@a(smss))", name, summary, library, plugin->design->abilities,
         given->max_workers, given->capacity, traits.language, traits.defaults,

@@ -16,7 +16,8 @@ struct pool_source {
     union {
         /* A plug-in's design has no function pointers here, so it cannot create a pool. */
         struct pool_design design;
-        /* This member lets managed_pool_of work in the parent process too. */
+        /* `managed` begins with a design, so managed_pool_of works on `design` in the parent too.
+         */
         struct managed_pool managed;
     };
     /* The time that each trial spends starting and warming the pool; 0 if negligible. */

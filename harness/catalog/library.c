@@ -100,8 +100,8 @@ static void list_libraries(struct library *library, const char *root)
 bool library_open(struct library *library, const char *path, const struct library_copy *copy,
                   GError **error)
 {
-    /* Use the parent's list of libraries. A list made here would lack those that a task shares
-     * with a plug-in that is already loaded. */
+    /* Check the libraries that the parent listed. This process could not list them all itself: a
+     * library that a plug-in has already loaded would not appear as one of the task's. */
     g_autofree char *stamp = take_stamp(copy);
     if (*copy->stamp && strcmp(stamp, copy->stamp) != 0)
         return input_error(
@@ -113,8 +113,8 @@ bool library_open(struct library *library, const char *path, const struct librar
     if (library->root < 0)
         return input_error(error, "its copy in %s is lost: %s; run again", copy->snapshot,
                            g_strerror(errno));
-    /* Use the pid, because /proc/self would mean another process to a debugger, or to a helper that
-     * the library starts. */
+    /* Put the pid in the path, not /proc/self. A debugger, or a process that the library starts,
+     * would resolve /proc/self to itself. */
     g_autofree char *pid = g_file_read_link("/proc/self", NULL);
     g_autofree char *prefix = g_strdup_printf("/proc/%s/fd/%d", pid, library->root);
     g_autofree char *file = g_strconcat(prefix, path, NULL);

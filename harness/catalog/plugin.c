@@ -16,7 +16,7 @@ struct plugin_pool {
     int workers;
 };
 
-/* Every join reads this, so it is aligned to share no cache line with data that changes. */
+/* Every join reads `loaded`, so it is aligned to share no cache line with data that changes. */
 static alignas(APART) struct plugin loaded;
 
 /* Calling through a plug-in costs only these two loads and a jump. The plug-in's result is returned
@@ -141,7 +141,8 @@ const struct plugin *plugin_load(const char *path, const struct library_copy *co
     if (managed) {
         loaded.design = &managed->design;
         loaded.description.summary = managed->design.summary;
-        /* Stay in the snapshot: the runtime has yet to read its classes from there. */
+        /* Do not call library_leave_snapshot: the runtime has yet to read its classes from the
+         * snapshot. */
         return &loaded;
     }
     library_leave_snapshot(&loaded.library);

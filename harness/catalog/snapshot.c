@@ -124,7 +124,7 @@ static bool make_folder(GError **error)
 
 /* Turns each folder on the resolved `path` from a symbolic link into a real folder inside the
  * snapshot. Otherwise, writing the copy could follow a link and overwrite the original. */
-static bool make_way(const char *path)
+static bool make_real_folders(const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *real = g_strndup(path, slash - path);
@@ -151,13 +151,13 @@ static char *resolve_folder(const char *path)
 
 /* Mirrors each folder of `path`, so that following the path never leaves the snapshot, even through
  * ".." or a symbolic link. */
-static bool mirror_way(const char *path)
+static bool mirror_folders(const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *step = g_strndup(path, slash - path);
         g_autofree char *real = realpath(step, NULL);
         g_autofree char *inside = real ? g_build_filename(real, ".", NULL) : NULL;
-        if (!real || !make_way(inside))
+        if (!real || !make_real_folders(inside))
             return false;
         if (!g_file_test(step, G_FILE_TEST_IS_SYMLINK))
             continue;
@@ -211,7 +211,7 @@ char *snapshot_add(const char *path, GError **error)
     g_autoptr(GBytes) bytes = copied ? NULL : read_file(real, error);
     if (!copied && (!bytes || (!folder && !make_folder(error))))
         return NULL;
-    if (mirror_way(path) && (copied || write_copy(real, bytes)))
+    if (mirror_folders(path) && (copied || write_copy(real, bytes)))
         return g_strdup(g_hash_table_lookup(checksums, real));
     g_set_error(error, INPUT_ERROR, 0, "cannot copy %s to %s: %s; make room there, or set TMPDIR",
                 real, folder, g_strerror(errno));

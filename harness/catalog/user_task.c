@@ -26,8 +26,8 @@ struct calls {
     void *signal_stack;
 };
 
-/* Entry 0 is for loading, creating and destroying. Each other entry belongs to the thread that has
- * the matching tally in the ledger. */
+/* Entry 0 is for loading, creating and destroying. Entry 1 + i belongs to the thread whose
+ * ledger_own_index is i. */
 static struct calls all_calls[1 + MAX_TALLIES];
 static _Thread_local struct calls *current;
 static _Thread_local bool has_signal_stack;

@@ -21,8 +21,8 @@ struct run {
     int64_t more_ns; /* The time that --resume with only --budget adds to a finished run. */
 };
 
-/* Restores the options from the command line that the run saved. This serves a --resume that does
- * not say what to run. */
+/* Restores the options from the command line that the run saved, for a --resume that names no
+ * suite, pool or workload. */
 static bool recall_options(struct run *run, GError **error)
 {
     g_auto(GStrv) words = resume_command(&run->resumed, run->options.output, error);
@@ -121,7 +121,7 @@ static void warn_of_short_budget(const struct run *run)
 {
     double needed_ns = estimate_total(run->plan).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
-    if (!run->resumed.writer && run->basis.stopping.strict &&
+    if (!run->resumed.writer && run->basis.stopping.budget_from_user &&
         needed_ns > (double)run->basis.stopping.budget_ns)
         fprintf(stderr,
                 "poolbench: warning: the planned rounds take about %s, so the budget will cut them "
@@ -169,18 +169,18 @@ static void print_results(const char *path, GError **error)
             "The results are in %s; 'poolbench compare' and 'poolbench report' show more.\n", path);
 }
 
-static enum exit_status carry_out(struct run *run, GError **error)
+static enum exit_status execute(struct run *run, GError **error)
 {
     warn_of_short_budget(run);
     if (run->options.dry_run) {
         estimate_print(run->plan, stdout);
         const struct stopping_rule *rule = &run->basis.stopping;
         g_autofree char *budget = progress_clock_text((double)rule->budget_ns);
-        if (rule->chosen)
+        if (rule->budget_given)
             printf("Cases that those rounds do not settle get more, within %s in all.\n", budget);
         else if (rule->budget_ns || rule->precision > 0)
             puts("Cases that those rounds do not settle get more.");
-        if (!rule->chosen && plan_longest_horizon_ns(run->plan))
+        if (!rule->budget_given && plan_longest_horizon_ns(run->plan))
             puts("A case whose short trials disagree with its long one goes on in long trials.");
         return EXIT_DONE;
     }
@@ -200,8 +200,7 @@ static enum exit_status carry_out(struct run *run, GError **error)
 static enum exit_status run_main(int argc, char **argv, GError **error)
 {
     struct run run = {.basis.start = timing_now()};
-    enum exit_status status =
-        prepare(&run, argc, argv, error) ? carry_out(&run, error) : EXIT_USAGE;
+    enum exit_status status = prepare(&run, argc, argv, error) ? execute(&run, error) : EXIT_USAGE;
     g_clear_pointer(&run.plan, plan_free);
     g_clear_pointer(&run.overrides, section_free);
     g_clear_pointer(&run.suite, suite_free);

@@ -5,8 +5,8 @@
 #include "harness/cli/command.h"
 #include "harness/run/runner.h"
 
-/* Text options are declared as file names, so that GLib does not convert them. Our parsers check
- * the text. */
+/* Text options are declared to GLib as file names, so that it does not convert their encoding. The
+ * parsers of specs check the encoding. */
 struct run_options {
     char *suite; /* The suite's name, or NULL if none was given. */
     GStrv of_section[SECTION_PIN + 1];

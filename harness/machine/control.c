@@ -41,7 +41,7 @@ static void *do_nothing(void *unused)
     return unused;
 }
 
-/* Measures the kernel's costs: system calls, and waking an idle CPU. */
+/* Starts and joins threads. The time shows the cost of system calls and of waking an idle CPU. */
 static bool start_threads(int steps)
 {
     pthread_t thread;

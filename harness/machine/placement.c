@@ -147,8 +147,8 @@ static void deal_threads(struct placement *placement, const GArray *order,
     }
 }
 
-/* Pin by default, because the scheduler's own placement varies from one process to the next. The
- * exception is more threads than CPUs when the threads often wait: a pinned thread that wakes
+/* Pin by default, because the scheduler's own placement varies from one process to the next. Do not
+ * pin if there are more threads than CPUs and the threads often wait. A pinned thread that wakes
  * cannot move to an idle CPU, which would distort the result. */
 const char *placement_default(const struct topology *topology, struct thread_needs needs)
 {

@@ -24,9 +24,9 @@ struct thread_needs {
     /* True if the workers compute for as long as there are tasks, and no producer has a schedule to
      * keep. Workers that have no CPU of their own may then share the producers' CPUs. */
     bool always_busy;
-    /* True if a producer does the work of one worker, so that one worker stays idle. Any worker may
-     * be the idle one. A worker that would share the producer's CPU is therefore left unpinned, and
-     * can move to the idle worker's CPU. */
+    /* True if the producer runs tasks in place of one worker, which then stays idle. Which worker
+     * stays idle is not known in advance. So the worker that would share the producer's CPU is left
+     * unpinned, and the kernel can move it to the free CPU. */
     bool producers_compute;
 };
 

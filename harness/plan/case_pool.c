@@ -14,7 +14,8 @@ static void resolve_size(struct pool_config *config, int workers, int case_worke
         config->max = workers ? workers : MAX(case_workers, config->core);
 }
 
-/* Applies the layers of values in order, so that later layers override earlier ones. */
+/* Applies the design's defaults, the workload's defaults, the spec and the sweep, in that order. A
+ * later value overrides an earlier one. */
 static struct pool_config resolve_config(const struct resolved_pool *pool,
                                          const GArray *workload_defaults, const GArray *swept,
                                          int workers, struct pool_options *options)

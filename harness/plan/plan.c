@@ -14,11 +14,12 @@ struct planner {
     const struct topology *topology;
     GHashTable *cases_by_name;
     GHashTable *used; /* The set of sweeps and expectations that apply to some case. */
-    /* The pools whose keys are consistent in at least one case, keyed by spec. */
-    GHashTable *sound_pools;
+    /* Maps a spec to its struct resolved_pool, for each pool whose keys are valid in at least one
+     * case. */
+    GHashTable *valid_pools;
     int64_t trials;
-    int64_t visits; /* The number of cases expanded so far, including repeats. */
-    int sweeps;     /* The number of workloads expanded so far. */
+    int64_t expanded_cases; /* The number of cases expanded so far, including repeats. */
+    int sweeps;             /* The number of workloads expanded so far. */
 };
 
 /* One section of a suite, combined with the settings that it inherits. */
@@ -77,8 +78,8 @@ static const char *pin_policy(const struct plan_case *plan_case)
 
 /* Adds the case to the plan, or merges it into an earlier case of the same name. Rows are
  * identified by name, so two sections that reach the same case must share it. */
-static struct plan_case *adopt_case(struct planner *planner, struct plan_case *fresh,
-                                    const char *place, GError **error)
+static struct plan_case *add_or_merge_case(struct planner *planner, struct plan_case *fresh,
+                                           const char *place, GError **error)
 {
     struct plan_case *known = g_hash_table_lookup(planner->cases_by_name, fresh->name);
     if (!known) {
@@ -161,8 +162,8 @@ static bool prepare_workload(const struct workload *workload, struct workload_pa
     return workload_prepare(workload, params, error);
 }
 
-/* If all the pools that have a size have the same size, makes that size the workload's worker
- * count. The `load` key is a share of that count. */
+/* If every pool that takes `workers` has the same maximum size, makes that size the workload's
+ * worker count. The `load` key is a share of what that many workers could serve. */
 static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *pools)
 {
     int fewest = G_MAXINT, most = 0;
@@ -178,16 +179,16 @@ static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *po
         plan_case_set_size(plan_case, most);
 }
 
-static bool check_rival_keys(const struct plan_case *plan_case, GError **error)
+static bool check_exclusive_keys(const struct plan_case *plan_case, GError **error)
 {
-    static const char *const rivals[][2] = {{"load", "rate"},
-                                            {"workers-per-producer", "producers"}};
+    static const char *const exclusive[][2] = {{"load", "rate"},
+                                               {"workers-per-producer", "producers"}};
     const struct facts *given = &plan_case->id.assignments;
-    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
-        if (facts_find(given, rivals[i][0]) && facts_find(given, rivals[i][1]) &&
-            workload_key(plan_case->workload, rivals[i][0]))
-            return input_error(error, "%s sets %s; give only one of them", rivals[i][0],
-                               rivals[i][1]);
+    for (size_t i = 0; i < G_N_ELEMENTS(exclusive); i++)
+        if (facts_find(given, exclusive[i][0]) && facts_find(given, exclusive[i][1]) &&
+            workload_key(plan_case->workload, exclusive[i][0]))
+            return input_error(error, "%s sets %s; give only one of them", exclusive[i][0],
+                               exclusive[i][1]);
     return true;
 }
 
@@ -196,13 +197,13 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
                      GError **error)
 {
     adopt_size_of_pools(fresh, experiment->pools);
-    if (!check_rival_keys(fresh, error) ||
+    if (!check_exclusive_keys(fresh, error) ||
         !prepare_workload(resolved->workload, &fresh->setting.params, error)) {
         g_prefix_error(error, "%s: ", resolved->place);
         plan_case_free(fresh);
         return false;
     }
-    struct plan_case *plan_case = adopt_case(planner, fresh, resolved->place, error);
+    struct plan_case *plan_case = add_or_merge_case(planner, fresh, resolved->place, error);
     if (!plan_case)
         return false;
 
@@ -216,7 +217,7 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
             g_hash_table_insert(planner->plan->pools, case_pool->name, case_pool);
             planner->trials += plan_case->rounds;
             if (!case_pool->misconfigured)
-                g_hash_table_insert(planner->sound_pools, pool->spec, pool);
+                g_hash_table_insert(planner->valid_pools, pool->spec, pool);
         }
         apply_expectation(planner, experiment->expecting, case_pool);
     }
@@ -276,8 +277,8 @@ static bool add_workload(struct planner *planner, const struct experiment *exper
     int64_t combinations = 1;
     for (guint i = 0; i < axes->len; i++)
         combinations = MIN(combinations * axis_at(axes, i)->sweep->values->len, MAX_CASES + 1);
-    planner->visits += combinations;
-    if (planner->visits > MAX_CASES)
+    planner->expanded_cases += combinations;
+    if (planner->expanded_cases > MAX_CASES)
         return input_error(error,
                            "%s: the sweeps make more than the limit of %d cases; use fewer values "
                            "or split the run",
@@ -345,7 +346,7 @@ static bool check_keys_agree(const struct planner *planner, const struct plan_ca
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = case_pool_at(plan_case, i);
-        if (!g_hash_table_contains(planner->sound_pools, case_pool->spec))
+        if (!g_hash_table_contains(planner->valid_pools, case_pool->spec))
             return input_error(error, "%s: on %s: %s", case_pool->place, plan_case->name,
                                case_pool->unsupported);
     }
@@ -384,7 +385,7 @@ static bool place_threads(const struct planner *planner, GError **error)
  * that is an input error. */
 static bool check_pools_load(const struct planner *planner, GError **error)
 {
-    g_autoptr(GList) pools = g_hash_table_get_values(planner->sound_pools);
+    g_autoptr(GList) pools = g_hash_table_get_values(planner->valid_pools);
     bool any_loads = false;
     for (const GList *item = pools; item; item = item->next)
         any_loads |= !((struct resolved_pool *)item->data)->source->broken;
@@ -437,8 +438,8 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
 
     g_autoptr(GHashTable) cases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) sound_pools = g_hash_table_new(NULL, NULL);
-    struct planner planner = {plan, topology, cases_by_name, used, sound_pools, 0, 0, 0};
+    g_autoptr(GHashTable) valid_pools = g_hash_table_new(NULL, NULL);
+    struct planner planner = {plan, topology, cases_by_name, used, valid_pools, 0, 0, 0};
     if (!expand(&planner, suite, overrides, error))
         g_clear_pointer(&plan, plan_free);
     return plan;

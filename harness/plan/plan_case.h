@@ -17,7 +17,7 @@ struct plan_case {
     struct swept_pool_keys pool_keys;
     int rounds;
     bool rounds_is_set;
-    int max_rounds; /* This exceeds `rounds` if the case may get extra rounds. */
+    int max_rounds; /* Greater than `rounds` if the case may get extra rounds. */
     /* Cases that come from sweeping the same workload share this number. */
     int sweep;
     /* The section that sets the pin policy, or NULL for the default policy. */
@@ -54,7 +54,7 @@ void axis_free(void *axis);
 struct case_options {
     int rounds;
     int64_t time_ns;
-    /* If this is false, time_ns holds the horizon instead of a fixed trial time. */
+    /* If time_is_set is false, time_ns is the horizon instead of a fixed trial time. */
     bool time_is_set;
     const struct section *pinned_by;
     bool explain, timeline;
@@ -66,7 +66,7 @@ struct case_options {
 struct plan_case *plan_case_new(struct case_options options,
                                 const struct resolved_workload *workload, const GPtrArray *axes,
                                 int64_t combination, int cpus);
-/* Sets the number of workers that `load` and `workers-per-producer` go by. */
+/* Sets the worker count from which the keys `load` and `workers-per-producer` are computed. */
 void plan_case_set_size(struct plan_case *plan_case, int workers);
 void plan_case_free(void *plan_case);
 /* Returns the threads that the case needs for its largest pool. */

@@ -50,14 +50,14 @@ GArray *pool_values_new(void)
 static GArray *pool_values_of_defaults(const char *text)
 {
     g_autoptr(GArray) defaults = assignments_new();
-    bool sound = !text || assignments_parse(defaults, text, NULL);
+    bool valid = !text || assignments_parse(defaults, text, NULL);
     GArray *values = g_array_set_size(pool_values_new(), defaults->len);
-    for (guint i = 0; sound && i < defaults->len; i++) {
+    for (guint i = 0; valid && i < defaults->len; i++) {
         const struct assignment *one = assignment_at(defaults, i);
         const struct key *key = builtin_pool_key(one->key);
-        sound = key && value_read(key, one->value, &g_array_index(values, struct value, i), NULL);
+        valid = key && value_read(key, one->value, &g_array_index(values, struct value, i), NULL);
     }
-    if (!sound)
+    if (!valid)
         g_error("the defaults '%s' are invalid", text);
     return values;
 }
@@ -257,8 +257,8 @@ struct resolved_pool *resolved_pool_new(const char *text, const char *place, GEr
     struct resolved_pool *resolved = g_new0(struct resolved_pool, 1);
     resolved->place = g_strdup(place);
     resolved->spec = spec_parse(text, error);
-    bool sound = resolved->spec && check_pool(resolved, error);
-    return sound ? resolved : refuse(resolved, resolved_pool_free, place, error);
+    bool valid = resolved->spec && check_pool(resolved, error);
+    return valid ? resolved : refuse(resolved, resolved_pool_free, place, error);
 }
 
 struct resolved_workload *resolved_workload_new(const char *text, const char *place, GError **error)
@@ -266,8 +266,8 @@ struct resolved_workload *resolved_workload_new(const char *text, const char *pl
     struct resolved_workload *resolved = g_new0(struct resolved_workload, 1);
     resolved->place = g_strdup(place);
     resolved->spec = spec_parse(text, error);
-    bool sound = resolved->spec && check_workload(resolved, error);
-    return sound ? resolved : refuse(resolved, resolved_workload_free, place, error);
+    bool valid = resolved->spec && check_workload(resolved, error);
+    return valid ? resolved : refuse(resolved, resolved_workload_free, place, error);
 }
 
 struct resolved_sweep *resolved_sweep_new(const char *text, struct sweep_rules rules,
@@ -276,8 +276,8 @@ struct resolved_sweep *resolved_sweep_new(const char *text, struct sweep_rules r
     struct resolved_sweep *resolved = g_new0(struct resolved_sweep, 1);
     resolved->place = g_strdup(place);
     resolved->sweep = sweep_parse(text, rules, error);
-    bool sound = resolved->sweep && check_sweep(resolved, error);
-    return sound ? resolved : refuse(resolved, resolved_sweep_free, place, error);
+    bool valid = resolved->sweep && check_sweep(resolved, error);
+    return valid ? resolved : refuse(resolved, resolved_sweep_free, place, error);
 }
 
 void resolved_pool_free(void *resolved)

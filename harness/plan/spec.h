@@ -33,8 +33,8 @@ struct sweep {
 /* These rules control how a sweep expands a range such as 1..cpus. */
 struct sweep_rules {
     const struct topology *topology;
-    /* If this is 0, each value in a range is double the last. Otherwise a range of pool sizes
-     * includes every size, thinned out to about this many. */
+    /* If most_sizes is 0, each value in a range is double the last. Otherwise a range of pool sizes
+     * has every size, or about most_sizes of them if there are more. */
     int most_sizes;
 };
 

@@ -72,7 +72,7 @@ static bool starts_with_key(const char *line)
            g_strv_contains(key_names, word);
 }
 
-/* An indented line continues the setting above, unless it is a heading or a setting itself. */
+/* An indented line continues the setting above, unless the line is a heading or a new setting. */
 static bool continues(const char *line)
 {
     return *line == ' ' && line[strspn(line, " ")] != '[' && !starts_with_key(line);

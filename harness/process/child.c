@@ -16,8 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A child has three pipes. The first brings it the parent's pid and the request. The second carries
- * its reply, and the third its reports of threads that could not be started. Each pipe is large
+/* A child has three pipes. REQUEST_FD brings the parent's pid and the request. REPLY_FD carries the
+ * reply, and REFUSAL_FD carries reports of threads that could not be started. Each pipe is large
  * enough for all that is sent, so the parent need not wake while the child measures. */
 enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 << 20 };
 

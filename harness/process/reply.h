@@ -15,7 +15,7 @@ struct trial_reply {
     struct row row;           /* This is set for TRIAL_TIMING. */
     /* The time of the warm-up plus the timed part, set for TRIAL_TIMING. */
     int64_t busy_ns;
-    /* TRIAL_COUNTING sets the counts, and TRIAL_WATCHING sets the timeline and the window. */
+    /* TRIAL_COUNTING sets the counts, and TRIAL_RECORDING sets the timeline and the window. */
     struct explanation explanation;
 };
 

@@ -39,7 +39,7 @@ struct pinning {
     int workers[PINNING_WORKERS];
 };
 
-enum trial_purpose { TRIAL_CALIBRATING, TRIAL_TIMING, TRIAL_COUNTING, TRIAL_WATCHING };
+enum trial_purpose { TRIAL_CALIBRATING, TRIAL_TIMING, TRIAL_COUNTING, TRIAL_RECORDING };
 
 /* The pointers in `setting` are invalid in the child, which restores them from `pool` and
  * `workload`. */
@@ -49,7 +49,7 @@ struct trial_request {
     struct task_address task;
     char workload[64];
     struct workload_setting setting;
-    /* The count is 0 when calibrating; the trial then runs for setting.time_ns. */
+    /* `operations` is 0 when calibrating; the trial then runs for setting.time_ns. */
     int64_t operations;
     int64_t least_ns; /* If the operations end sooner than this, the trial runs more of them. */
     double steps_per_us;

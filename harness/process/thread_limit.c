@@ -35,8 +35,8 @@ static double cgroup_limit(void)
  * reached. */
 static char *limits_in_reach(int workers)
 {
-    /* The child had at most this many threads besides its workers. The child has ended, so
-     * /proc/loadavg no longer counts its threads. */
+    /* Estimate the machine's threads at the time of the refusal. /proc/loadavg no longer counts the
+     * child's, so add its workers and the most other threads that a trial can have. */
     enum { HARNESS_THREADS = 1100 };
     double most = fmax(kernel_number("/proc", "loadavg", "/"), 0) + workers + HARNESS_THREADS;
     const struct {

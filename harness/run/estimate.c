@@ -40,9 +40,9 @@ double estimate_calibration_ns(const struct case_pool *case_pool)
 
 double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operations)
 {
-    /* The job's own timeout must expire before this deadline, because the job can say what went
-     * wrong. The other terms are generous: a pool's time can vary eightfold with the machine's
-     * state, and each task may have to create a thread. */
+    /* The job's own timeout must expire before this deadline, because only the job can say what
+     * went wrong. The other terms are generous, because a pool's speed can vary eightfold on a busy
+     * machine, and each task may have to create a thread. */
     const struct workload_params *params = &case_pool->setting.params;
     double least_tasks = (double)MAX(case_pool->length.scheduled, case_pool->length.unit);
     double serial_ns = (params->task ? fmax((double)operations, least_tasks) : least_tasks) *

@@ -10,13 +10,13 @@
 /* The limits on other programs' load and on steal time are shares of the allowed CPUs' time.
  * Anything under LEAST_SECONDS is ignored, because the kernel counts CPU time in coarse ticks. */
 static const double MOST_OTHER_LOAD = 0.05, MOST_STEAL = 0.02, LEAST_SECONDS = 0.2;
-/* MOST_OTHER_LOAD and MOST_STEAL are shares of at most this many CPUs. On a large machine, 5% of
- * all the CPUs would be enough to fill a worker's CPU. */
+/* MOST_OTHER_LOAD and MOST_STEAL apply to the time of at most this many CPUs. Otherwise, on a large
+ * machine, another program could fill a worker's CPU and still stay under 5% of the total. */
 static const int MOST_CPUS_SHARING = 4;
 /* Core-to-core latency counts as changed when it moves by this factor; less may be noise. */
 static const double LATENCY_STEP = 1.6;
-/* A round is late only if the submitter's lag exceeds MOST_LAG_SHARE of the latency. A warning is
- * given if the share of late rounds exceeds MOST_LATE_ROUNDS. */
+/* A round can count as late only if the submitter's lag exceeds MOST_LAG_SHARE of the mean latency.
+ * A pool gets a warning if more than MOST_LATE_ROUNDS of its rounds are late. */
 static const double MOST_LAG_SHARE = 0.25, MOST_LATE_ROUNDS = 0.25;
 
 struct lateness {
@@ -27,8 +27,8 @@ struct fitness {
     /* The number of allowed CPUs, and how many of them a cgroup quota lets the run keep busy. */
     int cpus, usable_cpus;
     struct conditions start;
-    guint cases, crowded_cases;
-    char *first_crowded;
+    guint cases, oversubscribed_cases;
+    char *first_oversubscribed;
     /* Maps a pool's name to its struct lateness, on cases whose tasks arrive on a schedule. */
     GHashTable *lateness;
     struct {
@@ -40,7 +40,7 @@ struct fitness {
     GHashTable *printed; /* The kinds of warning already printed. */
 };
 
-static bool is_crowded(const struct plan_case *plan_case, int cpus)
+static bool is_oversubscribed(const struct plan_case *plan_case, int cpus)
 {
     const struct workload_params *params = &plan_case->setting.params;
     if (workload_task_ns(params) > 0 && workload_work_ns(params) == 0)
@@ -71,8 +71,9 @@ struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditio
     };
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan_case_at(plan, i);
-        if (is_crowded(plan_case, fitness->usable_cpus) && fitness->crowded_cases++ == 0)
-            fitness->first_crowded = g_strdup(plan_case->name);
+        if (is_oversubscribed(plan_case, fitness->usable_cpus) &&
+            fitness->oversubscribed_cases++ == 0)
+            fitness->first_oversubscribed = g_strdup(plan_case->name);
     }
     return fitness;
 }
@@ -81,7 +82,7 @@ void fitness_free(struct fitness *fitness)
 {
     g_hash_table_unref(fitness->lateness);
     g_hash_table_unref(fitness->printed);
-    g_free(fitness->first_crowded);
+    g_free(fitness->first_oversubscribed);
     g_free(fitness);
 }
 
@@ -177,27 +178,27 @@ static void judge_frequency(struct report *report, const struct conditions *now)
 static void judge_load(struct report *report, const struct conditions *now)
 {
     const struct conditions *start = &report->fitness->start;
-    double offered = (now->now - start->now) * report->fitness->cpus;
-    if (!(offered >= LEAST_SECONDS) || isnan(now->busy))
+    double cpu_seconds = (now->now - start->now) * report->fitness->cpus;
+    if (!(cpu_seconds >= LEAST_SECONDS) || isnan(now->busy))
         return;
     /* The kernel only samples busy time at ticks, and does not always track idle time. Derive the
      * busy time from each counter, and trust the smaller result. */
-    double busy = fmin(now->busy - start->busy, offered - (now->not_busy - start->not_busy));
+    double busy = fmin(now->busy - start->busy, cpu_seconds - (now->not_busy - start->not_busy));
     double other = fmax(0, busy - (now->own - start->own));
     double stolen = now->stolen - start->stolen;
-    facts_put_number(report->readings, "other_load", other / offered);
-    facts_put_number(report->readings, "steal", stolen / offered);
-    double at_stake = (now->now - start->now) * MIN(report->fitness->cpus, MOST_CPUS_SHARING);
-    if (other > MOST_OTHER_LOAD * at_stake && other >= LEAST_SECONDS)
+    facts_put_number(report->readings, "other_load", other / cpu_seconds);
+    facts_put_number(report->readings, "steal", stolen / cpu_seconds);
+    double capped_seconds = (now->now - start->now) * MIN(report->fitness->cpus, MOST_CPUS_SHARING);
+    if (other > MOST_OTHER_LOAD * capped_seconds && other >= LEAST_SECONDS)
         warn(report, "load",
              "Other programs used %.1f%% of the allowed CPUs during the run. Stop them, or choose "
              "idle CPUs with taskset.",
-             100 * other / offered);
-    if (stolen > MOST_STEAL * at_stake && stolen >= LEAST_SECONDS)
+             100 * other / cpu_seconds);
+    if (stolen > MOST_STEAL * capped_seconds && stolen >= LEAST_SECONDS)
         warn(report, "steal",
              "The hypervisor took %.1f%% of the CPUs' time (steal time). Use dedicated cores, or "
              "more rounds.",
-             100 * stolen / offered);
+             100 * stolen / cpu_seconds);
 }
 
 static void judge_quota(struct report *report, const struct conditions *now)
@@ -215,16 +216,17 @@ static void judge_quota(struct report *report, const struct conditions *now)
              periods, seconds);
 }
 
-static void judge_crowding(struct report *report)
+static void judge_oversubscription(struct report *report)
 {
     const struct fitness *fitness = report->fitness;
-    facts_put_count(report->readings, "oversubscribed_cases", fitness->crowded_cases);
-    if (fitness->crowded_cases)
+    facts_put_count(report->readings, "oversubscribed_cases", fitness->oversubscribed_cases);
+    if (fitness->oversubscribed_cases)
         warn(
             report, "oversubscribed",
             "There are more threads than CPUs (%d) in %u of %u cases, such as %s, so those measure "
             "the kernel's scheduler too. If that is not meant, use fewer workers or producers.",
-            fitness->usable_cpus, fitness->crowded_cases, fitness->cases, fitness->first_crowded);
+            fitness->usable_cpus, fitness->oversubscribed_cases, fitness->cases,
+            fitness->first_oversubscribed);
 }
 
 static void judge_submitters(struct report *report)
@@ -273,7 +275,7 @@ void fitness_record(struct fitness *fitness, struct conditions now, struct run_c
     judge_build(&report, &context->build);
     judge_frequency(&report, &now);
     judge_quota(&report, &now);
-    judge_crowding(&report);
+    judge_oversubscription(&report);
     judge_load(&report, &now);
     judge_submitters(&report);
     judge_latency(&report);

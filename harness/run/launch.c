@@ -40,11 +40,11 @@ static void fill_request(struct trial_request *request, struct launch launch,
     copy_cpus(pinning->workers, pinning->worker_count, placement->workers);
 }
 
-static bool ask(struct launch launch, const struct case_pool *case_pool, enum trial_purpose purpose,
-                struct trial_reply *reply, GError **error)
+static bool run_child(struct launch launch, const struct case_pool *case_pool,
+                      enum trial_purpose purpose, struct trial_reply *reply, GError **error)
 {
     /* Recording a timeline can cost far more than running an empty task. */
-    double slowdown = purpose == TRIAL_WATCHING ? 10 : 1;
+    double slowdown = purpose == TRIAL_RECORDING ? 10 : 1;
     int64_t start = timing_now();
     g_autofree struct trial_request *request = g_new0(struct trial_request, 1);
     fill_request(request, launch, case_pool, purpose);
@@ -73,27 +73,27 @@ static bool ask(struct launch launch, const struct case_pool *case_pool, enum tr
     return true;
 }
 
-static bool ask_instrumented(struct launch launch, const struct case_pool *case_pool,
+static bool run_instrumented(struct launch launch, const struct case_pool *case_pool,
                              struct trial_reply *reply, GError **error)
 {
     reply->purpose = TRIAL_COUNTING;
-    if (launch.plan_case->explain && !ask(launch, case_pool, TRIAL_COUNTING, reply, error))
+    if (launch.plan_case->explain && !run_child(launch, case_pool, TRIAL_COUNTING, reply, error))
         return false;
     /* A managed pool, such as a Java pool, runs its tasks outside our code, so we cannot record its
      * timeline. */
     if (reply->failure.status != STATUS_OK || !launch.plan_case->timeline ||
         managed_pool_of(case_pool->setting.design))
         return true;
-    struct trial_reply watched = {0};
+    struct trial_reply recorded = {0};
     launch.round = 0; /* The timeline uses round 0's arrivals and task sizes. */
     launch.operations = sizing_cap_recorded(case_pool, launch.operations);
-    bool answered = ask(launch, case_pool, TRIAL_WATCHING, &watched, error);
-    reply->explanation.timeline = g_steal_pointer(&watched.explanation.timeline);
-    reply->explanation.window = watched.explanation.window;
-    watched.explanation.window = (struct event_window){0};
+    bool answered = run_child(launch, case_pool, TRIAL_RECORDING, &recorded, error);
+    reply->explanation.timeline = g_steal_pointer(&recorded.explanation.timeline);
+    reply->explanation.window = recorded.explanation.window;
+    recorded.explanation.window = (struct event_window){0};
     reply->failure =
-        (struct failure){watched.failure.status, g_steal_pointer(&watched.failure.reason), false};
-    reply_clear(&watched);
+        (struct failure){recorded.failure.status, g_steal_pointer(&recorded.failure.reason), false};
+    reply_clear(&recorded);
     return answered;
 }
 
@@ -101,7 +101,8 @@ bool launch_trial(struct launch launch, const struct case_pool *case_pool,
                   struct trial_reply *reply, GError **error)
 {
     if (launch.round == EXPLAIN_ROUND)
-        return ask_instrumented(launch, case_pool, reply, error);
-    return ask(launch, case_pool,
-               launch.round == CALIBRATION_ROUND ? TRIAL_CALIBRATING : TRIAL_TIMING, reply, error);
+        return run_instrumented(launch, case_pool, reply, error);
+    return run_child(launch, case_pool,
+                     launch.round == CALIBRATION_ROUND ? TRIAL_CALIBRATING : TRIAL_TIMING, reply,
+                     error);
 }

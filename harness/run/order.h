@@ -5,8 +5,8 @@
 #include "harness/plan/plan.h"
 #include "harness/run/pool_state.h"
 
-/* Two rounds come before round 0: one finds iteration counts, and one runs instrumented trials. The
- * timings of both are discarded. */
+/* Two rounds come before round 0. CALIBRATION_ROUND finds each pool's operation count, and
+ * EXPLAIN_ROUND runs the trials of --explain and --timeline. Neither round saves a row. */
 enum { CALIBRATION_ROUND = -2, EXPLAIN_ROUND = -1 };
 
 /* All pools in a round share this seed, so that they get the same arrivals and task sizes. */

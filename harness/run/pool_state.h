@@ -1,5 +1,5 @@
-/* Tracks how far a run has got with each pool on each case. The table of states is keyed by name,
- * so a copy of a pool with another trial time shares the original's state. */
+/* Tracks how far a run has got with each pool on each case. The table of states is keyed by
+ * CASE/LABEL, so a copy of a struct case_pool shares the original's state. */
 #ifndef HARNESS_RUN_POOL_STATE_H
 #define HARNESS_RUN_POOL_STATE_H
 
@@ -12,7 +12,7 @@ enum watched { WATCHED_HEADLINE, WATCHED_MEDIAN, WATCHED_CPU, WATCHED_MEMORY, WA
 
 /* The size of a pool's long trials, or of its short trials. */
 struct trial_size {
-    /* The count is 0 until the pool is calibrated. A workload with an arrival schedule needs no
+    /* `operations` is 0 until the pool is calibrated. A workload with an arrival schedule needs no
      * calibration. */
     int64_t operations;
     /* The wall time of the latest trial's process, or 0 before the first trial. */

@@ -11,7 +11,8 @@
 /* Redraw no more often than this. Drawing wakes the terminal, which would then compete with the
  * next trial. */
 #define REDRAW_INTERVAL_NS 250e6
-/* In a log, progress lines start this far apart and grow rarer, so as not to bury the results. */
+/* When standard error is not a terminal, progress lines are at least this far apart. The gap grows
+ * with the run, so that the lines do not bury the results. */
 #define LINE_INTERVAL_NS 20e9
 
 char *progress_clock_text(double ns)

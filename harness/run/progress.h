@@ -11,8 +11,8 @@ struct progress {
     bool on_terminal;
     int64_t start;
     int64_t last_shown;
-    /* When the budget will end the run, or 0. Without a budget no end is shown, because any case
-     * may turn out to need long trials. */
+    /* The time at which the budget will end the run, or 0 if there is no firm end. Without one, the
+     * time left is not shown, because any case may turn out to need long trials. */
     int64_t deadline;
 };
 

@@ -120,8 +120,8 @@ static void put_value(struct facts *facts, const struct key *key, const void *so
     }
 }
 
-/* Returns whether to record the key. For a time, share or factor that has no default, 0 means
- * "off", so the key is left out. */
+/* Returns whether to record the key. A key that has no default is off when its value is 0, and is
+ * then left out. Counts and texts are always recorded. */
 static bool applies(const struct key *key, const void *source)
 {
     return key->fallback || key->type == KEY_TEXT || key->type == KEY_COUNT ||

@@ -86,13 +86,13 @@ static void adopt_limits(const struct run_context *saved, struct plan *plan,
         if (!plan_case->setting.time_is_set)
             horizon_ns = MAX(horizon_ns, saved_ns(planned->horizon_ns));
     }
-    if (rule->strict && horizon_ns)
+    if (rule->budget_from_user && horizon_ns)
         plan_limit_horizon(plan, horizon_ns);
     rule->added_ns = saved_ns(facts_number(&saved->options, "added_budget_ns"));
-    if (rule->added_ns || !rule->strict)
+    if (rule->added_ns || !rule->budget_from_user)
         rule->budget_ns = saved_ns(facts_number(&saved->options, "budget_ns"));
-    rule->strict |= rule->added_ns != 0;
-    rule->chosen |= rule->strict;
+    rule->budget_from_user |= rule->added_ns != 0;
+    rule->budget_given |= rule->budget_from_user;
 }
 
 bool resume_adopt(struct resumed_run *run, const char *path, struct plan *plan,

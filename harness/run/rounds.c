@@ -13,9 +13,9 @@ struct next_round {
     GPtrArray *pools; /* Each element is a struct case_pool, in the order in which the pools run. */
     int index;
     bool is_short;
-    /* True if the case still lacks the long rounds that a verdict needs. Such a round runs even
-     * past the default budget; only a budget that the user or the suite chose can stop it. */
-    bool owed;
+    /* True if the case still lacks the long rounds that a verdict needs. A required round may
+     * exceed the default budget; see ignores_budget. */
+    bool required;
     /* The round's priority, as in struct open_pair: the lowest cost runs first. The cost is
      * infinite if the case gets no more rounds. */
     double cost_ns;
@@ -42,11 +42,12 @@ static bool fits_budget(const struct runner *runner, double round_ns)
            (double)(timing_now() - runner->basis.start) + round_ns <= (double)budget_ns;
 }
 
-/* Returns whether the long rounds that the case needs for a verdict are exempt from the budget. */
-static bool is_free(const struct runner *runner, const struct plan_case *plan_case)
+/* Returns whether the case's required rounds may exceed the budget. They may exceed the default
+ * budget. If the case has a fixed number of rounds, they may exceed a suite's budget too. */
+static bool ignores_budget(const struct runner *runner, const struct plan_case *plan_case)
 {
     const struct stopping_rule *rule = &runner->basis.stopping;
-    return !rule->chosen || (!rule->strict && plan_case->rounds_is_set);
+    return !rule->budget_given || (!rule->budget_from_user && plan_case->rounds_is_set);
 }
 
 static bool is_due(const struct runner *runner, const struct plan_case *plan_case,
@@ -68,7 +69,7 @@ static void run_first_round(struct runner *runner, const struct plan_case *plan_
         if (!is_due(runner, plan_case, round_pool_at(pools, i), round))
             g_ptr_array_remove_index(pools, i);
     bool is_short = round > 0 && sizing_has_short_trials(plan_case);
-    if (pools->len == 0 || (runner->basis.stopping.strict &&
+    if (pools->len == 0 || (runner->basis.stopping.budget_from_user &&
                             !fits_budget(runner, expected_ns(runner, pools, round, is_short))))
         return;
     g_autofree char *stage =
@@ -148,7 +149,8 @@ static GArray *wanted_pairs(const struct runner *runner, const struct plan_case 
     return pairs;
 }
 
-/* With a fixed number of rounds, a round that an interruption cut short must be completed. */
+/* If the case has a fixed number of rounds and an interruption cut its last round short, sets *next
+ * to the rest of that round and returns true. */
 static bool plan_rest_of_round(const struct runner *runner, const struct plan_case *plan_case,
                                struct rounds_done done, struct next_round *next)
 {
@@ -158,20 +160,21 @@ static bool plan_rest_of_round(const struct runner *runner, const struct plan_ca
         if (pool_state_of(runner->states, round_pool_at(next->pools, i)).next_round ==
             done.next_round)
             g_ptr_array_remove_index(next->pools, i);
-    *next = (struct next_round){next->pools, done.next_round - 1, .owed = true,
+    *next = (struct next_round){next->pools, done.next_round - 1, .required = true,
                                 .cost_ns = next->pools->len ? 0 : INFINITY};
     return true;
 }
 
-/* Returns whether the pair's verdict needs another long round. At the minimum number of rounds, an
- * interval spans all their values, so one stall of the machine can make it vague. A vague pair
- * therefore gets VAGUE_FACTOR times the rounds, enough to outvote a few stalls. A chosen budget or
- * round count turns that increase off. */
-static bool is_owed(const struct runner *runner, const struct plan_case *plan_case,
-                    struct open_pair pair)
+/* Returns whether the pair's verdict needs another long round. Normally a pair needs
+ * plan_case->rounds of them. With so few, the interval spans all the values, so one stall of the
+ * machine can make the pair vague (see struct open_pair). A vague pair therefore needs VAGUE_FACTOR
+ * times as many, unless the user or the suite limited the budget or the rounds. */
+static bool is_required(const struct runner *runner, const struct plan_case *plan_case,
+                        struct open_pair pair)
 {
     enum { VAGUE_FACTOR = 4 };
-    bool is_unlimited = !runner->basis.stopping.chosen && plan_case->max_rounds > plan_case->rounds;
+    bool is_unlimited =
+        !runner->basis.stopping.budget_given && plan_case->max_rounds > plan_case->rounds;
     int wanted = plan_case->rounds * (pair.is_vague && is_unlimited ? VAGUE_FACTOR : 1);
     return pair.awaits_long && pair.with_baseline &&
            pool_state_of(runner->states, pair.pools[0]).long_rounds < wanted;
@@ -192,13 +195,16 @@ static struct next_round plan_next_round(const struct runner *runner,
     g_autoptr(GArray) pairs = wanted_pairs(runner, plan_case);
     for (guint i = 0; i < pairs->len; i++) {
         struct open_pair pair = g_array_index(pairs, struct open_pair, i);
-        bool owed = is_owed(runner, plan_case, pair);
-        /* A required round that is exempt from the budget goes before a cheaper round. Otherwise
-         * the cheaper round might not fit the budget, and the case would get no more rounds. */
-        bool goes_first =
-            owed != next.owed && is_free(runner, plan_case) ? owed : pair.cost_ns < next.cost_ns;
-        if ((owed || done.most < plan_case->max_rounds) && goes_first)
-            next = (struct next_round){next.pools, next.index, pair.is_short, owed, pair.cost_ns};
+        bool required = is_required(runner, plan_case, pair);
+        /* A required round that may exceed the budget goes before a cheaper round. Otherwise the
+         * cheaper round might be refused by the budget, which would end the case without its
+         * required rounds. */
+        bool goes_first = required != next.required && ignores_budget(runner, plan_case)
+                              ? required
+                              : pair.cost_ns < next.cost_ns;
+        if ((required || done.most < plan_case->max_rounds) && goes_first)
+            next =
+                (struct next_round){next.pools, next.index, pair.is_short, required, pair.cost_ns};
     }
     /* Drop the pools that this round does not help, unless the number of rounds is fixed: then
      * every pool runs every round. */
@@ -213,15 +219,15 @@ static bool run_extra_round(struct runner *runner, const struct plan_case *plan_
                             struct next_round next)
 {
     struct stopping_rule *rule = &runner->basis.stopping;
-    bool uncharged = next.owed && is_free(runner, plan_case);
-    if (!uncharged &&
+    bool is_exempt = next.required && ignores_budget(runner, plan_case);
+    if (!is_exempt &&
         !fits_budget(runner, expected_ns(runner, next.pools, next.index, next.is_short)))
         return false;
     g_autofree char *stage = g_strdup_printf("round %d, %s", next.index + 1,
-                                             next.owed ? "in long trials" : "until settled");
+                                             next.required ? "in long trials" : "until settled");
     int64_t start = timing_now();
     runner_round(runner, plan_case, next.pools, next.index, next.is_short, stage);
-    if (uncharged && rule->budget_ns)
+    if (is_exempt && rule->budget_ns)
         rule->budget_ns += timing_now() - start;
     return true;
 }
@@ -250,13 +256,14 @@ static void run_extra_rounds(struct runner *runner)
         g_ptr_array_unref(nexts[i].pools);
 }
 
-/* Drops the short trials that long trials have overruled, because other programs that read the file
- * would count them. With a fixed number of rounds, each later long round replaces a short round. */
+/* Removes a pool's short trials from the result file if its long trials disagree with them, because
+ * other programs that read the file would count them. Also, if the case has a fixed number of
+ * rounds, drops one short trial for each extra long trial, so that the total stays fixed. */
 static void drop_overruled_rows(struct runner *runner, const struct plan_case *plan_case)
 {
     bool is_fixed = plan_case->max_rounds == plan_case->rounds;
-    /* Until every pool has its long rounds, one pool's verdict may need the others' short
-     * rounds. */
+    /* Keep the short trials until every pool has its long rounds, because another pool's verdict
+     * may be paired with them. */
     bool all_have_long = count_rounds(runner, plan_case).fewest_long >= plan_case->rounds;
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = case_pool_at(plan_case, i);
@@ -291,7 +298,8 @@ static void report_unsettled_cases(const struct runner *runner)
 {
     const struct stopping_rule *rule = &runner->basis.stopping;
     guint unmet = 0;
-    for (guint i = 0; i < runner->plan->cases->len && (rule->precision > 0 || rule->strict); i++)
+    for (guint i = 0;
+         i < runner->plan->cases->len && (rule->precision > 0 || rule->budget_from_user); i++)
         unmet += !is_settled(runner, plan_case_at(runner->plan, i));
     if (unmet)
         progress_say(
@@ -347,14 +355,14 @@ void rounds_run(struct runner *runner, struct run_context *context, void *data)
     int first_rounds = 0;
     for (guint i = 0; i < plan->cases->len; i++)
         first_rounds = MAX(first_rounds, plan_case_at(plan, i)->rounds);
-    runner->progress.deadline = rule->strict ? deadline : 0;
+    runner->progress.deadline = rule->budget_from_user ? deadline : 0;
     for (int round = CALIBRATION_ROUND; round < first_rounds; round++)
         for (guint i = 0; i < plan->cases->len && !runner_must_stop(runner); i++)
             if (round < plan_case_at(plan, i)->rounds)
                 run_first_round(runner, plan_case_at(plan, i), round);
     bool is_bounded = true;
     for (guint i = 0; i < plan->cases->len; i++)
-        is_bounded &= !is_free(runner, plan_case_at(plan, i));
+        is_bounded &= !ignores_budget(runner, plan_case_at(plan, i));
     runner->progress.deadline = is_bounded ? deadline : 0;
     run_extra_rounds(runner);
     for (guint i = 0; i < plan->cases->len; i++)

@@ -5,16 +5,16 @@
 #include <math.h>
 
 /* A short trial lasts a twentieth of the horizon, within two limits. Below SHORTEST_NS, starting
- * the process would take most of the time. Above LONGEST_SHORT_NS, fewer rounds would fit, for no
- * gain. */
+ * the process would take most of the time. A trial longer than LONGEST_SHORT_NS would be no more
+ * precise, and fewer rounds would fit in the budget. */
 enum { SHORT_TRIALS_IN_HORIZON = 20, SHORTEST_NS = 5000000, LONGEST_SHORT_NS = 20000000 };
 /* Short trials are used only if they are this many times shorter than long trials. A smaller saving
  * is not worth the risk that the two disagree. */
 enum { LEAST_SAVING = 3 };
-/* A trial should run its backlog twice: once to fill the queue, and once to turn it over. It should
- * also give each thread several tasks. To meet these goals, a trial may grow to LONGEST_STRETCH
- * times its length. Tasks that would need more are so long that queue length and thread start-up
- * are negligible beside them. */
+/* A trial should submit BACKLOGS times the workload's backlog, so that the queue fills and is then
+ * replaced once. It should also give each thread TASKS_FOR_EACH_THREAD tasks. To meet these goals,
+ * a trial may grow to LONGEST_STRETCH times its length. If that is not enough, the tasks are so
+ * long that queue length and thread start-up hardly affect the result. */
 enum { BACKLOGS = 2, TASKS_FOR_EACH_THREAD = 8, LONGEST_STRETCH = 4 };
 /* A trial should last as long as this many of the slowest calls of a user's task. One such call
  * more or fewer then changes the trial's time by only 5%. */
@@ -92,7 +92,8 @@ bool sizing_has_short_trials(const struct plan_case *plan_case)
 
 int64_t sizing_calibration_ns(const struct case_pool *case_pool)
 {
-    /* Calibrate for longer if later trials will not correct the count. */
+    /* Calibrate for longer if the trial time is fixed or the task is the user's, because the first
+     * count then matters more. */
     const struct workload_setting *setting = &case_pool->setting;
     return setting->time_is_set || setting->params.task
                ? MIN(setting->time_ns, LONGEST_CALIBRATION_NS)
@@ -119,9 +120,9 @@ void sizing_calibrate(struct pool_state *state, const struct case_pool *case_poo
                 MAX(least_operations, fitting_count(case_pool, is_short, operation_ns));
 }
 
-/* The count grows readily, but shrinks only when it is
- * far too large. A pool that pauses or slows with age overruns its planned time, and a smaller
- * count would end the trial just before that cost appears. */
+/* Raises a count that is over 10% too small, but lowers a count only if it is three times too
+ * large. A pool that pauses or slows with age overruns its planned time, and a smaller count would
+ * end the trial just before that cost appears. */
 void sizing_correct(struct pool_state *state, const struct case_pool *case_pool,
                     const struct facts *figures)
 {
@@ -162,9 +163,8 @@ static bool shares_inputs(GHashTable *states, bool is_short, const struct case_p
 }
 
 /* Returns the operation count that all pools share when they run a user's task. The task picks its
- * input by index, so only equal counts time the same inputs. The count is the fastest pool's,
- * unless that would make the slowest pool's trial too long. The count is never below any pool's
- * length.unit. */
+ * input by index, so pools get the same inputs only if their counts are equal. The fastest pool's
+ * count is used, up to MOST_SLOWDOWN times the slowest pool's. */
 static int64_t count_for_same_inputs(GHashTable *states, bool is_short,
                                      const struct plan_case *plan_case)
 {

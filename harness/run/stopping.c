@@ -28,9 +28,10 @@ enum {
 /* If the first rounds would take more than this share of the user's budget, the horizon is
  * shortened. */
 #define FIRST_ROUNDS_SHARE 0.75
-/* Both ends of an interval should lie within this factor of its ratio. A wider interval says little
- * about the size of the difference. A very large difference is allowed a wider interval. */
-#define WIDEST_REACH 1.25
+/* Both ends of a ratio's interval should lie within this factor of the ratio. A wider interval says
+ * little about the size of the difference. rounds_to_be_precise allows more for a very large ratio.
+ */
+#define WIDEST_FACTOR 1.25
 
 static const struct key keys[] = {
     {"margin", KEY_PERCENT, offsetof(struct stopping_rule, margin), NULL, 0, 0.5, NULL, NULL},
@@ -43,7 +44,7 @@ static const struct key keys[] = {
 bool stopping_parse(const char *margin, const char *precision, const char *budget,
                     struct stopping_rule *rule, GError **error)
 {
-    *rule = (struct stopping_rule){.margin = VERDICT_MARGIN, .strict = budget != NULL};
+    *rule = (struct stopping_rule){.margin = VERDICT_MARGIN, .budget_from_user = budget != NULL};
     const char *texts[G_N_ELEMENTS(keys)] = {margin, precision, budget};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (texts[i] && !value_parse(&keys[i], texts[i], rule, error)) {
@@ -64,7 +65,7 @@ static int candidates_of(const struct plan_case *plan_case, GHashTable *states)
 
 static int most_rounds(const struct stopping_rule *rule, const struct plan_case *plan_case)
 {
-    if (!rule->chosen)
+    if (!rule->budget_given)
         return MIN(plan_case->rounds + EXTRA_ROUNDS_WITHOUT_BUDGET, MAX_ROUNDS);
     /* Assume the cheapest possible round: late in a run, only two pools may still take part. */
     bool is_short = sizing_has_short_trials(plan_case);
@@ -79,7 +80,7 @@ static int most_rounds(const struct stopping_rule *rule, const struct plan_case 
 
 static bool is_open_ended(const struct stopping_rule *rule, const struct plan_case *plan_case)
 {
-    return !plan_case->rounds_is_set || rule->strict || rule->precision > 0;
+    return !plan_case->rounds_is_set || rule->budget_from_user || rule->precision > 0;
 }
 
 static void plan_rounds(const struct stopping_rule *rule, struct plan *plan)
@@ -116,19 +117,19 @@ void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct p
     for (guint i = 0; i < plan->cases->len; i++)
         if (is_open_ended(rule, plan_case_at(plan, i)))
             extra_ns += default_extra_ns(plan_case_at(plan, i));
-    bool needs_budget = extra_ns > 0 && !rule->strict && rule->precision == 0;
+    bool needs_budget = extra_ns > 0 && !rule->budget_from_user && rule->precision == 0;
     if (needs_budget)
         rule->budget_ns = suite_budget_ns;
-    rule->chosen = rule->budget_ns != 0;
+    rule->budget_given = rule->budget_ns != 0;
     plan_rounds(rule, plan);
-    if (needs_budget && !rule->chosen)
+    if (needs_budget && !rule->budget_given)
         rule->budget_ns = llround(estimate_total(plan).estimate_ns + extra_ns);
 }
 
 void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan)
 {
     const double least_gain = 1.1;
-    for (double before_ns = INFINITY; rule->strict;) {
+    for (double before_ns = INFINITY; rule->budget_from_user;) {
         double needed_ns = estimate_total(plan).estimate_ns;
         int64_t half_ns = plan_longest_horizon_ns(plan) / 2;
         /* Also stop if the last halving gained little: the time then goes to starting processes or
@@ -147,25 +148,25 @@ void stopping_extend(struct stopping_rule *rule, int64_t elapsed_ns, int64_t mor
 {
     rule->budget_ns = elapsed_ns + more_ns;
     rule->added_ns += more_ns;
-    rule->strict = rule->chosen = true;
+    rule->budget_from_user = rule->budget_given = true;
     for (guint i = 0; i < plan->cases->len; i++) {
         struct plan_case *plan_case = plan_case_at(plan, i);
         plan_case->max_rounds = MAX(plan_case->max_rounds, most_rounds(rule, plan_case));
     }
 }
 
-/* Estimates the rounds still needed to narrow an interval to wanted_reach; 0 if none are. An
+/* Estimates the rounds still needed to narrow an interval to wanted_width; 0 if none are. An
  * interval narrows with the square root of its rounds. */
-static double rounds_to_narrow(struct verdict verdict, double reach, double wanted_reach)
+static double rounds_to_narrow(struct verdict verdict, double width, double wanted_width)
 {
     if (isnan(verdict.low))
         return 1;
-    double rounds = (double)verdict.pairs * (pow(reach / wanted_reach, 2) - 1);
+    double rounds = (double)verdict.pairs * (pow(width / wanted_width, 2) - 1);
     /* With few rounds, the interval spans nearly all their values, and narrows much faster than the
      * square-root rule predicts. */
     if (verdict.pairs < 2 * (size_t)FEWEST_ROUNDS)
         rounds = fmin(rounds, 3 * (double)verdict.pairs);
-    return reach <= wanted_reach ? 0 : fmax(fmin(rounds, MAX_ROUNDS), 1);
+    return width <= wanted_width ? 0 : fmax(fmin(rounds, MAX_ROUNDS), 1);
 }
 
 static double rounds_to_be_precise(const struct stopping_rule *rule, struct verdict verdict)
@@ -175,7 +176,7 @@ static double rounds_to_be_precise(const struct stopping_rule *rule, struct verd
                                 rule->precision * (verdict.high + verdict.low));
     return rounds_to_narrow(verdict,
                             log(fmax(verdict.high / verdict.ratio, verdict.ratio / verdict.low)),
-                            fmax(log(WIDEST_REACH), fabs(log(verdict.ratio)) / 4));
+                            fmax(log(WIDEST_FACTOR), fabs(log(verdict.ratio)) / 4));
 }
 
 /* Estimates the rounds still needed for a verdict. This ignores that `compare` may withhold a
@@ -189,7 +190,7 @@ static double rounds_to_decide(const struct stopping_rule *rule, struct verdict 
                                     fmax(difference, rule->margin - difference)));
 }
 
-struct placed_pool {
+struct ranked_pool {
     const struct case_pool *case_pool;
     const GArray *values;
     double median;
@@ -197,26 +198,28 @@ struct placed_pool {
 
 static int by_median(const void *a, const void *b)
 {
-    double left = ((const struct placed_pool *)a)->median;
-    double right = ((const struct placed_pool *)b)->median;
+    double left = ((const struct ranked_pool *)a)->median;
+    double right = ((const struct ranked_pool *)b)->median;
     return (left > right) - (left < right);
 }
 
 /* The state for comparing the pools of one case by one metric. */
-struct contest {
+struct case_comparison {
     const struct stopping_rule *rule;
     struct verdict_design design;
     bool has_short_trials;
-    bool of_tail;
+    bool is_tail_metric;
     GArray *open_pairs;
 };
 
-/* Returns the rounds that a comparison still needs, weighted so that urgent comparisons look
- * cheaper. The most urgent has an interval too wide to say anything. Next comes an undecided
- * verdict against the baseline. Three goals come last: sizing a known difference, settling a place
- * in the ranking, and deciding a tail percentile, which the machine's own stalls often keep
- * undecided. */
-static double rounds_wanted(const struct contest *contest, struct verdict verdict,
+/* Returns the rounds that a comparison still needs, multiplied by a weight. A low weight makes the
+ * comparison run sooner:
+ *
+ *   wide_weight             undecided, with an interval too wide to say anything
+ *   1                       undecided against the baseline
+ *   STOPPING_LEAST_WEIGHT   decided but imprecise; needed only for the ranking; or a tail
+ *                           percentile, which the machine's stalls often keep undecided */
+static double rounds_wanted(const struct case_comparison *comparison, struct verdict verdict,
                             bool with_baseline, bool alone)
 {
     /* An interval that is still wide after this many rounds reflects the pools' own variation, so
@@ -224,19 +227,19 @@ static double rounds_wanted(const struct contest *contest, struct verdict verdic
     enum { MANY_ROUNDS = 3 * FEWEST_ROUNDS };
     const double wide_weight = 0.1;
     bool is_open = verdict.kind == VERDICT_INCONCLUSIVE;
-    double to_narrow = with_baseline ? rounds_to_be_precise(contest->rule, verdict) : 0;
-    if (is_open && to_narrow > 0 && !contest->of_tail && verdict.pairs < MANY_ROUNDS)
+    double to_narrow = with_baseline ? rounds_to_be_precise(comparison->rule, verdict) : 0;
+    if (is_open && to_narrow > 0 && !comparison->is_tail_metric && verdict.pairs < MANY_ROUNDS)
         return wide_weight * to_narrow;
     if (!is_open || alone)
         return STOPPING_LEAST_WEIGHT * to_narrow;
-    return (with_baseline && !contest->of_tail ? 1 : STOPPING_LEAST_WEIGHT) *
-           rounds_to_decide(contest->rule, verdict);
+    return (with_baseline && !comparison->is_tail_metric ? 1 : STOPPING_LEAST_WEIGHT) *
+           rounds_to_decide(comparison->rule, verdict);
 }
 
 /* Returns the weighted long rounds that a pair still needs. The median of the long rounds usually
  * settles within a round or two. Otherwise the pair needs enough long rounds to give a verdict
  * without the short ones. */
-static double long_rounds_wanted(const struct contest *contest, const GArray *ratios,
+static double long_rounds_wanted(const struct case_comparison *comparison, const GArray *ratios,
                                  bool with_baseline)
 {
     g_autoptr(GArray) long_ratios = round_values_of_length(ratios, false);
@@ -244,91 +247,94 @@ static double long_rounds_wanted(const struct contest *contest, const GArray *ra
     return (with_baseline ? 1 : STOPPING_LEAST_WEIGHT) *
            (done < STOPPING_LONG_ROUNDS_TO_AGREE
                 ? 1
-                : MAX(contest->design.first_look - done, done / 2));
+                : MAX(comparison->design.first_look - done, done / 2));
 }
 
-/* Returns whether a tie is doubtful. A doubtful tie has only one or two long rounds, which lie so
- * far from the short rounds that their noise could hide a small cost. */
-static bool is_doubtful_tie(const struct contest *contest, struct verdict verdict,
+/* Returns whether a tie needs more long rounds. That is so if the pair has only one or two long
+ * rounds, and their ratio is far from the overall ratio. Long rounds that noisy could hide a small
+ * cost. */
+static bool is_doubtful_tie(const struct case_comparison *comparison, struct verdict verdict,
                             const GArray *ratios)
 {
     g_autoptr(GArray) long_ratios = round_values_of_length(ratios, false);
     return verdict.kind == VERDICT_EQUIVALENT && long_ratios->len < STOPPING_LONG_ROUNDS_TO_AGREE &&
-           fabs(log(quartiles_of(long_ratios).median / verdict.ratio)) > contest->rule->margin / 2;
+           fabs(log(quartiles_of(long_ratios).median / verdict.ratio)) >
+               comparison->rule->margin / 2;
 }
 
-static void add_if_open(const struct contest *contest, struct placed_pool pool,
-                        struct placed_pool rival, bool with_baseline)
+static void add_if_open(const struct case_comparison *comparison, struct ranked_pool pool,
+                        struct ranked_pool rival, bool with_baseline)
 {
     bool alone = pool.case_pool == rival.case_pool;
     g_autoptr(GArray) ratios = statistics_paired_ratios(pool.values, rival.values);
     double rounds =
-        rounds_wanted(contest, verdict_median(alone ? pool.values : ratios, contest->design),
+        rounds_wanted(comparison, verdict_median(alone ? pool.values : ratios, comparison->design),
                       with_baseline, alone);
     struct open_pair pair = {{pool.case_pool, rival.case_pool}, .with_baseline = with_baseline};
-    if (!alone && contest->has_short_trials) {
-        struct verdict verdict = verdict_paired(pool.values, rival.values, contest->design);
-        double with_long = rounds_wanted(contest, verdict, with_baseline, alone);
+    if (!alone && comparison->has_short_trials) {
+        struct verdict verdict = verdict_paired(pool.values, rival.values, comparison->design);
+        double with_long = rounds_wanted(comparison, verdict, with_baseline, alone);
         pair.awaits_long = with_long > 0 && (rounds == 0 || round_values_disagree(pool.values) ||
                                              round_values_disagree(rival.values));
-        double margin = contest->rule->margin;
+        double margin = comparison->rule->margin;
         pair.is_vague = verdict.low <= 1 + margin && verdict.high > 1 + VERDICT_CERTAINTY * margin;
-        rounds = pair.awaits_long ? long_rounds_wanted(contest, ratios, with_baseline) : with_long;
-        if (rounds == 0 && with_baseline && is_doubtful_tie(contest, verdict, ratios)) {
+        rounds =
+            pair.awaits_long ? long_rounds_wanted(comparison, ratios, with_baseline) : with_long;
+        if (rounds == 0 && with_baseline && is_doubtful_tie(comparison, verdict, ratios)) {
             pair.awaits_long = true;
             rounds = STOPPING_LEAST_WEIGHT;
         }
     }
     pair.is_short =
-        contest->has_short_trials && !pair.awaits_long && !round_values_disagree(pool.values);
+        comparison->has_short_trials && !pair.awaits_long && !round_values_disagree(pool.values);
     pair.cost_ns = rounds * (estimate_trial_ns(pool.case_pool, pair.is_short) +
                              estimate_trial_ns(rival.case_pool, pair.is_short));
     if (rounds > 0)
-        g_array_append_val(contest->open_pairs, pair);
+        g_array_append_val(comparison->open_pairs, pair);
 }
 
-static void add_open_pairs(struct contest contest, const struct plan_case *plan_case,
+static void add_open_pairs(struct case_comparison comparison, const struct plan_case *plan_case,
                            GHashTable *states, enum watched figure)
 {
-    g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(struct placed_pool));
+    g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(struct ranked_pool));
     for (guint i = 0; i < plan_case->pools->len; i++) {
         struct pool_state state = pool_state_of(states, case_pool_at(plan_case, i));
         if (!pool_state_can_run(state) || state.rounds == 0)
             continue;
         g_autoptr(GArray) counting = round_values_that_count(state.values[figure]);
-        struct placed_pool pool = {case_pool_at(plan_case, i), state.values[figure],
+        struct ranked_pool pool = {case_pool_at(plan_case, i), state.values[figure],
                                    quartiles_of(counting).median};
         g_array_append_val(running, pool);
     }
-    struct placed_pool *pools = (struct placed_pool *)(void *)running->data;
+    struct ranked_pool *pools = (struct ranked_pool *)(void *)running->data;
     const struct case_pool *baseline = case_pool_at(plan_case, 0);
     bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
     for (guint i = has_baseline; i < running->len; i++)
-        add_if_open(&contest, pools[i], pools[has_baseline ? 0 : i], true);
+        add_if_open(&comparison, pools[i], pools[has_baseline ? 0 : i], true);
     /* A ranking also needs each pool to be compared with its neighbours in the order of medians. */
     g_array_sort(running, by_median);
     for (guint i = 1; i < running->len; i++)
         if (pools[i].case_pool != baseline && pools[i - 1].case_pool != baseline)
-            add_if_open(&contest, pools[i], pools[i - 1], false);
+            add_if_open(&comparison, pools[i], pools[i - 1], false);
 }
 
 GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
                             GHashTable *states)
 {
-    struct contest contest = {
+    struct case_comparison comparison = {
         .rule = rule,
         /* Use the statistical parameters that `compare` will read from the file, so that both reach
          * the same verdicts. */
         .design = {candidates_of(plan_case, states), plan_case->rounds, plan_case->max_rounds,
                    rule->margin},
         .has_short_trials = sizing_has_short_trials(plan_case),
-        .of_tail = metric_percentile(plan_case->traits.headline) > 0,
+        .is_tail_metric = metric_percentile(plan_case->traits.headline) > 0,
         .open_pairs = g_array_new(FALSE, FALSE, sizeof(struct open_pair)),
     };
-    add_open_pairs(contest, plan_case, states, WATCHED_HEADLINE);
-    if (contest.of_tail) {
-        contest.of_tail = false;
-        add_open_pairs(contest, plan_case, states, WATCHED_MEDIAN);
+    add_open_pairs(comparison, plan_case, states, WATCHED_HEADLINE);
+    if (comparison.is_tail_metric) {
+        comparison.is_tail_metric = false;
+        add_open_pairs(comparison, plan_case, states, WATCHED_MEDIAN);
     }
-    return contest.open_pairs;
+    return comparison.open_pairs;
 }

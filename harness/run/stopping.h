@@ -9,19 +9,19 @@ struct stopping_rule {
     double margin;
     /* The wanted half-width of an interval, as a share of its midpoint; 0 if not given. */
     double precision;
-    int64_t budget_ns; /* The time limit for the whole run, or 0 for no limit. */
-    bool strict;       /* The user gave the budget, so it cuts even the first rounds short. */
-    bool chosen;       /* The user or the suite gave the budget. */
-    int64_t added_ns;  /* How much of the budget was added after the run had finished. */
+    int64_t budget_ns;     /* The time limit for the whole run, or 0 for no limit. */
+    bool budget_from_user; /* --budget was given. It cuts even the first rounds short. */
+    bool budget_given;     /* --budget or the suite gave the budget. */
+    int64_t added_ns;      /* How much of the budget was added after the run had finished. */
 };
 
 /* Parses the three options into *rule. An option that was not given is NULL. */
 bool stopping_parse(const char *margin, const char *precision, const char *budget,
                     struct stopping_rule *rule, GError **error);
 
-/* Sets the budget, and each case's rounds and max_rounds. These must be fixed before the run,
- * because the intervals are widened to allow for a check after every round from rounds to
- * max_rounds. suite_budget_ns may be 0. */
+/* Sets the budget, and each case's rounds and max_rounds. The run tests for a verdict after every
+ * round between those two counts, and the intervals are widened to allow for that many tests. So
+ * the counts must be fixed before the run. suite_budget_ns may be 0. */
 void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct plan *plan);
 /* If the user gave the budget, shortens the horizon until the first rounds leave time for extra
  * rounds. */
@@ -43,7 +43,7 @@ struct open_pair {
     const struct case_pool *pools[2];
     bool with_baseline;
     bool is_short;    /* The pair needs a short round, not a long one. */
-    bool awaits_long; /* The pair is undecided because of what its long rounds show. */
+    bool awaits_long; /* Only more long rounds can decide the pair. */
     /* The interval neither shows that the pool is worse nor rules out a large loss, so `compare
      * --fail-on` could not judge the pair. */
     bool is_vague;

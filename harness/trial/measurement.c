@@ -8,14 +8,14 @@
 static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
 {
     int64_t start = timing_now();
-    bool sound = job_run(&trial->job, operations, warm_up, &trial->result);
+    bool succeeded = job_run(&trial->job, operations, warm_up, &trial->result);
     int64_t elapsed = timing_now() - start;
     trial->busy_ns += elapsed;
     trial->has_rejected |= trial->result.tasks.rejected > 0;
-    return sound ? elapsed : -1;
+    return succeeded ? elapsed : -1;
 }
 
-/* Google Benchmark aims this far past the minimum time that it is given. */
+/* Google Benchmark aims for a run that is this many times its minimum time. */
 #define CALIBRATION_OVERSHOOT 1.4
 
 /* Reports wall time, so that a trial lasts as long as asked even if little of it is timed. */
@@ -26,10 +26,9 @@ static double calibration_body(void *context, struct gbench_timer *timer, int64_
     return (double)run_job(trial, units * trial->unit, false) / 1e9;
 }
 
-/* Checks a small calibrated count. One stall can end Google Benchmark's search early, with a count
- * so small that later trials would time only their own start-up. So keep multiplying the count
- * while each unit of operations gets much cheaper. Returns the cost of one unit, or a negative
- * number on failure. */
+/* Returns the cost of one unit of operations, or a negative number on failure. One stall of the
+ * machine can end Google Benchmark's search at a tiny count, where start-up dominates the time. So
+ * keep multiplying the count for as long as that halves the cost of a unit. */
 static double confirm_cost(struct trial *trial, int64_t units, double unit_ns)
 {
     enum { FACTOR = 4, LARGE_COUNT = 100000 };
@@ -93,8 +92,9 @@ static bool run_timed(struct trial *trial, int64_t operations)
 }
 
 /* Returns the operations in the trial's next part, or 0 when the trial is over. A trial with a
- * horizon runs in parts because its count was calibrated briefly, on a new pool. The count may
- * prove too small, or far too large for a pool that slows with age. */
+ * horizon runs in parts, so that its length can be corrected as it goes. The requested count comes
+ * from a brief calibration on a new pool. It may be too small, or far too large for a pool that
+ * slows with age. */
 static int64_t next_part(const struct trial *trial)
 {
     /* A part needs at least two units of operations, because a single burst times nothing. The pool

@@ -175,8 +175,8 @@ static int start_on(int cpu, struct slot *slot, enum role role, pthread_t *threa
     pthread_attr_init(&attributes);
     if (wanted)
         copy_attributes(wanted, &attributes);
-    /* If the trial pins nothing, no mask is needed: the new thread inherits all the allowed
-     * CPUs. */
+    /* Set the new thread's CPU mask. If the trial pins nothing, the thread can simply inherit all
+     * the allowed CPUs. */
     if (cpu != ANY_CPU) {
         cpu_set_t mask;
         CPU_ZERO(&mask);

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* This gives about one interval for every two pixels of a figure. */
+/* A timeline has about one interval for every two pixels of a figure. */
 enum { INTERVALS = 400 };
 
-static void add_stay(GArray *changes, int64_t from, int64_t to)
+static void add_interval(GArray *changes, int64_t from, int64_t to)
 {
     const struct level both[] = {{from, 1}, {to, -1}};
     if (from < to)
@@ -27,22 +27,22 @@ GArray *timeline_levels(const struct recording *recording, enum timeline_column 
         const struct thread_life *life = &recording->threads[i];
         int64_t exit = atomic_load(&life->exit);
         if (!life->is_producer)
-            add_stay(levels, life->start, exit ? exit : INT64_MAX);
+            add_interval(levels, life->start, exit ? exit : INT64_MAX);
     }
     for (size_t i = 0; column != TIMELINE_THREADS && i < recording->task_count; i++) {
         const struct task_record *task = &recording->tasks[i];
         bool in_caller = recording->threads[task->thread].is_producer;
         if (column == TIMELINE_QUEUED)
-            add_stay(levels, task->accepted, task->taken);
+            add_interval(levels, task->accepted, task->taken);
         else if (!task->nested && in_caller == (column == TIMELINE_IN_CALLERS))
-            add_stay(levels, task->start, task->end);
+            add_interval(levels, task->start, task->end);
     }
     g_array_sort(levels, by_time);
     for (guint i = 1; i < levels->len; i++)
         g_array_index(levels, struct level, i).value +=
             g_array_index(levels, struct level, i - 1).value;
-    /* Cap the queue length at its capacity. A thread may sleep just after it takes a task, and the
-     * task then seems to be still queued. */
+    /* Cap the queue length at its capacity. A thread may be preempted between taking a task and
+     * recording that it did, so the task seems to be still queued. */
     for (guint i = 0; column == TIMELINE_QUEUED && i < levels->len; i++) {
         int64_t *value = &g_array_index(levels, struct level, i).value;
         *value = MIN(*value, recording->capacity);

@@ -41,8 +41,8 @@ static void report_threads(struct trial *trial)
 {
     struct facts *figures = &trial->reply.row.figures;
     struct threads_counts counts = threads_counts();
-    /* Report threads per pool, or in `lifecycle` a faster pool would seem to create more
-     * threads. */
+    /* Divide by the number of pools created. In `lifecycle`, a faster design creates more pools in
+     * a trial, and would otherwise seem to need more threads. */
     facts_put_count(figures, METRIC_THREADS_CREATED,
                     llround((double)counts.created / (double)trial->job.pools));
     facts_put_count(figures, METRIC_THREADS_PEAK, counts.peak);
@@ -65,15 +65,15 @@ static bool open_pool(struct trial *trial)
         report_failure(trial, status, error->message);
         return false;
     }
-    if (trial->request->purpose == TRIAL_COUNTING || trial->request->purpose == TRIAL_WATCHING)
+    if (trial->request->purpose == TRIAL_COUNTING || trial->request->purpose == TRIAL_RECORDING)
         setting->design = meters_instrument(&trial->meters, setting->design);
     trial->unit = workload_length(trial->workload, setting).unit;
     return true;
 }
 
 /* Loads the user's task. This runs on a service thread, so that threads started by the task are not
- * counted as workers. The task's watchdog times out before the job does, because the job would
- * blame the pool. */
+ * counted as workers. The task's timeout is shorter than the job's, because the job would blame the
+ * pool for the hang. */
 static void *begin_user_task(void *trial)
 {
     const struct trial_request *request = ((struct trial *)trial)->request;
@@ -117,7 +117,7 @@ static void report_recording(struct trial *trial)
     trial->reply.explanation.window = window_choose(&recording, traits);
 }
 
-static void conduct(struct trial *trial)
+static void run_stages(struct trial *trial)
 {
     const struct trial_request *request = trial->request;
     if (!open_pool(trial))
@@ -150,20 +150,20 @@ static void conduct(struct trial *trial)
         report_failure(trial, STATUS_CRASH, "Google Benchmark did not run the trial");
     else if (request->purpose == TRIAL_TIMING)
         report_threads(trial);
-    else if (request->purpose == TRIAL_WATCHING)
+    else if (request->purpose == TRIAL_RECORDING)
         report_recording(trial);
 }
 
-static void *lead(void *trial)
+static void *first_producer_main(void *trial)
 {
-    conduct(trial);
+    run_stages(trial);
     wakeup_post(&((struct trial *)trial)->finished);
     return NULL;
 }
 
 /* Runs on the main thread, and watches for a deadlock among subtasks. Returns false after one.
  * Returns true when the trial finishes, or at once if its tasks never wait. */
-static bool keep_watch(struct trial *trial, struct failure *deadlock)
+static bool watch_for_deadlock(struct trial *trial, struct failure *deadlock)
 {
     enum { INTERVAL_NS = 100000000 };
     const struct workload_params *params = &trial->request->setting.params;
@@ -190,7 +190,7 @@ int trial_run(struct trial_request *request)
         .reply.purpose = request->purpose,
     };
     wakeup_init(&trial->finished);
-    if (request->purpose == TRIAL_WATCHING) {
+    if (request->purpose == TRIAL_RECORDING) {
         recorder_open(request->operations * (1 + request->setting.params.profile.subtasks));
         pool_counting_observe(record_span);
     }
@@ -202,17 +202,17 @@ int trial_run(struct trial_request *request)
     /* Run producer 0 on a new thread, so that it starts on its own CPU. The main thread then keeps
      * all the allowed CPUs, in case a pool asks how many CPUs the process has. */
     threads_begin(&request->pinning);
-    pthread_t leader;
-    int error = threads_start_producer(0, &leader, lead, trial);
+    pthread_t first_producer;
+    int error = threads_start_producer(0, &first_producer, first_producer_main, trial);
     if (error) {
         failure_set(&trial->reply.failure, STATUS_CRASH,
                     "could not start the producer on its CPU: %s", g_strerror(error));
         return reply_send(&trial->reply);
     }
-    /* Use a separate reply, because the leader thread may still be writing trial->reply. */
+    /* Use a separate reply, because first_producer may still be writing trial->reply. */
     struct trial_reply deadlock = {0};
-    if (!keep_watch(trial, &deadlock.failure))
+    if (!watch_for_deadlock(trial, &deadlock.failure))
         _exit(reply_send(&deadlock)); /* Skip exit handlers: the pool's threads still run. */
-    pthread_join(leader, NULL);
+    pthread_join(first_producer, NULL);
     return reply_send(&trial->reply);
 }

@@ -25,7 +25,7 @@ static void keep_if_within(GArray *events, struct event event, int64_t from, int
 
 /* Returns the tasks, rejections and spans of the timed part. Each element is a struct event, in
  * order of time. */
-static GArray *gather(const struct recording *recording)
+static GArray *timed_events(const struct recording *recording)
 {
     GArray *events = g_array_new(false, false, sizeof(struct event));
     for (size_t i = 0; i < recording->task_count; i++) {
@@ -60,9 +60,9 @@ static int by_length(const void *left, const void *right)
     return (a->to - a->from > b->to - b->from) - (a->to - a->from < b->to - b->from);
 }
 
-/* Returns the episode of median length, since the longest would show a stall of the machine. The
- * episode is cut off soon after its last task or thread ends, because a long idle time would take
- * up most of the figure. */
+/* Returns the episode (such as one burst) of median length. The longest episode would only show a
+ * stall of the machine. The episode is cut off soon after its last task or thread ends, because a
+ * long idle time would take up most of the figure. */
 static struct part typical_episode(const struct recording *recording, const GArray *events)
 {
     g_array_sort(recording->episodes, by_length);
@@ -82,8 +82,8 @@ static struct part typical_episode(const struct recording *recording, const GArr
     return (struct part){recording->episode_name, episode.from, to};
 }
 
-static struct part telling_part(const struct recording *recording, const GArray *events,
-                                const struct traits *traits)
+static struct part most_informative_part(const struct recording *recording, const GArray *events,
+                                         const struct traits *traits)
 {
     if (recording->episodes->len)
         return typical_episode(recording, events);
@@ -168,8 +168,8 @@ static int64_t fewest_workers_after_exit(const struct recording *recording)
 
 struct event_window window_choose(const struct recording *recording, const struct traits *traits)
 {
-    g_autoptr(GArray) events = gather(recording);
-    struct part part = telling_part(recording, events, traits);
+    g_autoptr(GArray) events = timed_events(recording);
+    struct part part = most_informative_part(recording, events, traits);
     int64_t from = events->len <= MOST_EVENTS ? recording->from : part.from;
     int64_t to = step_from(recording, events, from, MOST_EVENTS), tasks = 0;
     struct event_window window = {.events = g_array_new(false, false, sizeof(struct event))};

@@ -30,7 +30,7 @@ bool result_builder_add_explanation(struct result_builder *builder, json_object 
 /* Returns the set, sorted in the order of its plan, and frees the builder's tables. */
 struct result_set *result_builder_finish(struct result_builder *builder);
 
-/* Finds or adds a pool. The importer of other programs' rows uses this too. */
+/* Finds or adds a pool. */
 struct result_pool *result_builder_pool(struct result_builder *builder, const char *case_name,
                                         const char *pool);
 /* Stores the row's finite numbers in `result`. real_time and cpu_time are multiplied by

@@ -37,7 +37,7 @@ static struct traits traits_from_json(json_object *object)
     struct traits traits = {.topic = topic_named(field_text(object, "topic")),
                             .headline = text_or(object, "headline", METRIC_REAL_TIME),
                             .unit = text_or(object, "unit", "task")};
-    /* Format 2 calls this topic "overload". */
+    /* Format 2 saved the rejection topic as "overload", so recognise the topic by its unit. */
     if (g_str_equal(traits.unit, "rejection"))
         traits.topic = TOPIC_REJECTION;
     for (size_t i = 0; i < G_N_ELEMENTS(trait_switches); i++)

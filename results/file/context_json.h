@@ -10,8 +10,8 @@
 struct run_context *context_from_json(json_object *object, GError **error);
 json_object *context_to_json(const struct run_context *context);
 
-/* These two convert only the context's `fitness` and `warnings`. A journal writes those fields
- * again whenever they change. */
+/* These two functions convert only the context's `fitness` and `warnings`, which a run appends to
+ * its journal every few seconds. */
 void conditions_from_json(struct run_context *context, json_object *object);
 json_object *conditions_into_json(const struct run_context *context, json_object *object);
 

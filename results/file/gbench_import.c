@@ -94,8 +94,8 @@ bool gbench_import_row(struct result_builder *builder, json_object *row, GError 
     bool fit = g_strcmp0(aggregate, "BigO") == 0 || g_strcmp0(aggregate, "RMS") == 0;
     g_autofree char *benchmark = benchmark_name(name, fit ? NULL : aggregate);
     struct result_pool *result = pool_of(builder, &benchmark, row);
-    /* A single repetition has no aggregates, so this row is a benchmark whose name merely ends in a
-     * suffix such as "_mean". */
+    /* Google Benchmark writes no aggregates after a single repetition. So this row is a separate
+     * benchmark, whose name happens to end in a suffix such as "_mean". */
     if (aggregate && !field_text(row, "run_type") && result->rounds == 1 && !result->aggregate) {
         aggregate = NULL;
         g_free(benchmark);
@@ -119,8 +119,8 @@ bool gbench_import_row(struct result_builder *builder, json_object *row, GError 
         set_status(result, STATUS_NO_TIMING, reason);
         set_name(result, name);
     }
-    /* A pool may have been named after an aggregate row. Once it has samples, use the benchmark's
-     * name. */
+    /* set_name may have named the pool after an aggregate row. Once the pool has samples, restore
+     * the benchmark's name. */
     if (result->rounds && strcmp(result->name, benchmark) != 0)
         set_name(result, benchmark);
     return true;

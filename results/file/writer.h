@@ -55,7 +55,7 @@ bool result_writer_has_explanation(const struct result_writer *writer, const cha
 bool result_writer_add_conditions(struct result_writer *writer, const struct run_context *context,
                                   GError **error);
 
-/* Whether the file is small enough to take more rounds than were planned. */
+/* Whether the journal has room for more rounds than were planned. */
 bool result_writer_has_room(const struct result_writer *writer);
 
 /* Writes PATH, then removes the journal if the run is complete. */

@@ -13,7 +13,7 @@ struct planned_case {
     GStrv pools, specs;
     int rounds, max_rounds;
     double time_ns;    /* The length of a long trial. */
-    double horizon_ns; /* This equals time_ns, or is 0 if a recording sets the trial's length. */
+    double horizon_ns; /* Equal to time_ns, or 0 if a replayed trace sets the length. */
     const char *pin;   /* The policy for pinning threads. The string is interned. */
 };
 

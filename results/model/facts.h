@@ -32,7 +32,8 @@ struct facts {
 
 /* Returns NULL if no fact has that key. */
 const struct fact *facts_find(const struct facts *facts, const char *key);
-/* If the key is missing or has another type, these return NAN, NULL and false respectively. */
+/* If the key is missing or has another type, facts_number returns NAN, facts_text returns NULL and
+ * facts_switch returns false. */
 double facts_number(const struct facts *facts, const char *key);
 const char *facts_text(const struct facts *facts, const char *key);
 bool facts_switch(const struct facts *facts, const char *key);
@@ -44,7 +45,8 @@ void facts_put(struct facts *facts, struct fact fact);
 void facts_put_all(struct facts *facts, const struct facts *more);
 void facts_put_count(struct facts *facts, const char *key, int64_t count);
 void facts_put_switch(struct facts *facts, const char *key, bool on);
-/* These two do nothing if the text is NULL or the number is not finite. */
+/* facts_put_text does nothing for a NULL text, and facts_put_number does nothing for a number that
+ * is not finite. */
 void facts_put_text(struct facts *facts, const char *key, const char *text);
 void facts_put_number(struct facts *facts, const char *key, double number);
 

@@ -12,12 +12,12 @@ struct histogram;
 /* Pages are mapped on first use, so an idle histogram costs almost no memory. */
 struct histogram *histogram_new(void);
 void histogram_free(struct histogram *histogram);
-/* Maps every page now, so that no later record takes a page fault. */
+/* Maps every page in advance, so that histogram_record never takes a page fault. */
 void histogram_prefault(struct histogram *histogram);
 size_t histogram_resident_bytes(const struct histogram *histogram);
 void histogram_reset(struct histogram *histogram);
 
-/* Never allocates. A value outside the range is counted at the nearer end. */
+/* Records one duration without allocating. A value outside the range is clamped. */
 void histogram_record(struct histogram *histogram, int64_t ns);
 void histogram_merge(struct histogram *into, const struct histogram *from);
 

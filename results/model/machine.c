@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* No result file has this many kinds of core. */
+/* An upper bound on the kinds of core in a result file. */
 enum { MOST_KINDS = 16 };
 
 double machine_cpus(const struct run_context *run)
@@ -11,7 +11,8 @@ double machine_cpus(const struct run_context *run)
     return isnan(cpus) ? NAN : fmin(cpus, facts_number(&run->fitness, "cpu_quota"));
 }
 
-/* The CPUs of one kind, which the caller frees, and their speed with the fastest counting as 1. */
+/* Returns the CPUs of one kind, which the caller frees. Sets *speed to their speed as a share of
+ * the fastest kind's. */
 static GStrv cpus_of_kind(const struct run_context *run, int kind, double *speed)
 {
     g_autofree char *cpus_key = g_strdup_printf("kind_%d_cpus", kind);

@@ -7,10 +7,11 @@
 /* Returns the number of CPUs that the run was allowed, or its CPU quota if that is smaller. Returns
  * NAN if the file does not record the number. */
 double machine_cpus(const struct run_context *run);
-/* The work that this many threads can do, with the fastest kind of CPU counting as 1. The threads
- * get the fastest CPUs first. */
+/* Returns the total speed of the CPUs that this many threads would use, taking the fastest CPUs
+ * first. A CPU of the fastest kind counts as 1. */
 double machine_capacity(const struct run_context *run, double threads);
-/* The mean speed of these CPUs, on the same scale. Each is a number, and there is at least one. */
+/* Returns the mean speed of `cpus`, where a CPU of the fastest kind counts as 1. Each string is one
+ * CPU number, and the list must not be empty. */
 double machine_mean_speed(const struct run_context *run, GStrv cpus);
 
 #endif

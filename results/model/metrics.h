@@ -41,15 +41,15 @@ char *metric_class_name(const char *name);
 const char *metric_divisor(const char *name);
 /* Whether the metric summarises the times of single tasks, as latency_p99_ns does. */
 bool metric_times_tasks(const char *name);
-/* Whether only a long trial can measure the metric. Rare slow tasks decide a tail or a mean, and a
- * short trial may miss them. */
+/* Whether only a long trial can measure the metric. A mean or a tail percentile depends on rare
+ * slow tasks, which a short trial may miss. */
 bool metric_needs_long_trial(const char *name);
-/* A trial starts with an empty queue and may end with a full one, which adds up to a deadline's
- * worth of tasks to its goodput. In a trial of this many deadlines, that is under the usual margin.
- */
+/* A trial should last this many deadlines for its goodput to be accurate. A trial starts with an
+ * empty queue and may end with a full one, so it can finish up to one deadline's worth of extra
+ * tasks. At this length the error is 4%, which is under the default margin. */
 enum { DEADLINES_FOR_GOODPUT = 25 };
-/* Whether a late or rejected task counts against the metric, so that shedding gains a pool nothing
- * unfair. */
+/* Whether late and rejected tasks both make the metric worse. A pool cannot improve such a metric
+ * just by rejecting tasks. */
 bool metric_counts_lateness(const char *name);
 /* Returns the percentile, from 0 to 100, that a key such as latency_p99_ns holds. Returns 0 for any
  * other key. */

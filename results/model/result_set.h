@@ -127,8 +127,8 @@ double result_pool_percentile(const struct result_pool *result, const char *metr
 struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
 /* Returns the median from result_pool_quartiles, or NAN if no round has the metric. */
 double result_pool_median(const struct result_pool *result, const char *metric);
-/* Returns the median of the long rounds alone. Use this to compare totals, because a total depends
- * on the trial's length. */
+/* Returns the median of the long rounds alone. Use it for totals such as task counts, which grow
+ * with the trial's length. */
 double result_pool_long_median(const struct result_pool *result, const char *metric);
 /* Returns the sum of result_pool_values, or 0 if no row has the metric. */
 double result_pool_total(const struct result_pool *result, const char *metric);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 /* Long and short trials agree if they are within this factor, as they usually are on a shared
- * machine. A smaller disagreement is not hidden, because every verdict's interval must cover the
- * long rounds' ratio. */
+ * machine. A smaller difference still shows in a verdict, whose interval is widened to include the
+ * ratio of the long rounds. */
 #define AGREEMENT 1.1
 
 GArray *round_values_new(void)
