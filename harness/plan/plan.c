@@ -1,7 +1,6 @@
 #include "harness/plan/plan.h"
 
 #include "harness/catalog/task_source.h"
-#include "harness/plan/axis.h"
 #include "results/base/error.h"
 
 #include <stdio.h>
@@ -14,13 +13,13 @@ struct planner {
     struct plan *plan;
     const struct topology *topology;
     GHashTable *cases_by_name;
-    GHashTable *used_sweeps;
-    GHashTable *used_expectations;
-    /* The pools whose keys are consistent in at least one case, keyed by spec. */
-    GHashTable *sound_pools;
+    GHashTable *used; /* The set of sweeps and expectations that apply to some case. */
+    /* Maps a spec to its struct resolved_pool, for each pool whose keys are valid in at least one
+     * case. */
+    GHashTable *valid_pools;
     int64_t trials;
-    int64_t visits; /* The number of cases expanded so far, including repeats. */
-    int sweeps;     /* The number of workloads expanded so far. */
+    int64_t expanded_cases; /* The number of cases expanded so far, including repeats. */
+    int sweeps;             /* The number of workloads expanded so far. */
 };
 
 /* One section of a suite, combined with the settings that it inherits. */
@@ -52,12 +51,12 @@ static struct experiment inherit(const struct section *const layers[LAYERS])
         if (layer->expectations->len && layers[FROM_SECTION] != layers[FROM_COMMAND_LINE])
             experiment.expecting = layer;
         for (guint j = 0; j < layer->sweeps->len; j++) {
-            const struct resolved_sweep *resolved = layer->sweeps->pdata[j];
+            const struct resolved_sweep *resolved = resolved_sweep_at(layer->sweeps, j);
             bool replaced = false;
             for (int stronger = 0; stronger < i; stronger++)
                 replaced |= section_sweep(layers[stronger], resolved->sweep->key) != NULL;
             if (!replaced && !g_ptr_array_find(experiment.sweeps, resolved, NULL))
-                g_ptr_array_add(experiment.sweeps, layer->sweeps->pdata[j]);
+                g_ptr_array_add(experiment.sweeps, resolved_sweep_at(layer->sweeps, j));
         }
     }
     return experiment;
@@ -79,8 +78,8 @@ static const char *pin_policy(const struct plan_case *plan_case)
 
 /* Adds the case to the plan, or merges it into an earlier case of the same name. Rows are
  * identified by name, so two sections that reach the same case must share it. */
-static struct plan_case *adopt_case(struct planner *planner, struct plan_case *fresh,
-                                    const char *place, GError **error)
+static struct plan_case *add_or_merge_case(struct planner *planner, struct plan_case *fresh,
+                                           const char *place, GError **error)
 {
     struct plan_case *known = g_hash_table_lookup(planner->cases_by_name, fresh->name);
     if (!known) {
@@ -136,7 +135,7 @@ static void apply_expectation(struct planner *planner, const struct section *exp
         expecting ? section_expectation(expecting, case_pool->label) : NULL;
     if (expectation) {
         case_pool->expected = expectation->status;
-        g_hash_table_add(planner->used_expectations, (void *)expectation);
+        g_hash_table_add(planner->used, (void *)expectation);
     }
 }
 
@@ -163,13 +162,13 @@ static bool prepare_workload(const struct workload *workload, struct workload_pa
     return workload_prepare(workload, params, error);
 }
 
-/* If all the pools that have a size have the same size, makes that size the workload's worker
- * count. The `load` key is a share of that count. */
+/* If every pool that takes `workers` has the same maximum size, makes that size the workload's
+ * worker count. The `load` key is a share of what that many workers could serve. */
 static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *pools)
 {
     int fewest = G_MAXINT, most = 0;
     for (guint i = 0; i < pools->len; i++) {
-        const struct resolved_pool *pool = pools->pdata[i];
+        const struct resolved_pool *pool = resolved_pool_at(pools, i);
         if (!(pool->source->design.abilities & POOL_SIZED))
             continue;
         int size = case_pool_size(pool, plan_case->pool_keys.values, plan_case->setting.workers);
@@ -180,16 +179,16 @@ static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *po
         plan_case_set_size(plan_case, most);
 }
 
-static bool check_rival_keys(const struct plan_case *plan_case, GError **error)
+static bool check_exclusive_keys(const struct plan_case *plan_case, GError **error)
 {
-    static const char *const rivals[][2] = {{"load", "rate"},
-                                            {"workers-per-producer", "producers"}};
+    static const char *const exclusive[][2] = {{"load", "rate"},
+                                               {"workers-per-producer", "producers"}};
     const struct facts *given = &plan_case->id.assignments;
-    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
-        if (facts_find(given, rivals[i][0]) && facts_find(given, rivals[i][1]) &&
-            workload_key(plan_case->workload, rivals[i][0]))
-            return input_error(error, "%s sets %s; give only one of them", rivals[i][0],
-                               rivals[i][1]);
+    for (size_t i = 0; i < G_N_ELEMENTS(exclusive); i++)
+        if (facts_find(given, exclusive[i][0]) && facts_find(given, exclusive[i][1]) &&
+            workload_key(plan_case->workload, exclusive[i][0]))
+            return input_error(error, "%s sets %s; give only one of them", exclusive[i][0],
+                               exclusive[i][1]);
     return true;
 }
 
@@ -198,26 +197,27 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
                      GError **error)
 {
     adopt_size_of_pools(fresh, experiment->pools);
-    if (!check_rival_keys(fresh, error) ||
+    if (!check_exclusive_keys(fresh, error) ||
         !prepare_workload(resolved->workload, &fresh->setting.params, error)) {
         g_prefix_error(error, "%s: ", resolved->place);
         plan_case_free(fresh);
         return false;
     }
-    struct plan_case *plan_case = adopt_case(planner, fresh, resolved->place, error);
+    struct plan_case *plan_case = add_or_merge_case(planner, fresh, resolved->place, error);
     if (!plan_case)
         return false;
 
     guint earlier = plan_case->pools->len;
     for (guint i = 0; i < experiment->pools->len; i++) {
-        struct resolved_pool *pool = experiment->pools->pdata[i];
+        struct resolved_pool *pool = resolved_pool_at(experiment->pools, i);
         struct case_pool *case_pool = find_spec(plan_case, earlier, pool->spec);
         if (!case_pool) {
             case_pool = case_pool_new(pool, resolved, &plan_case->setting, plan_case->pool_keys);
             add_case_pool(plan_case, case_pool);
+            g_hash_table_insert(planner->plan->pools, case_pool->name, case_pool);
             planner->trials += plan_case->rounds;
             if (!case_pool->misconfigured)
-                g_hash_table_insert(planner->sound_pools, pool->spec, pool);
+                g_hash_table_insert(planner->valid_pools, pool->spec, pool);
         }
         apply_expectation(planner, experiment->expecting, case_pool);
     }
@@ -247,7 +247,7 @@ static bool add_axes(struct planner *planner, const struct experiment *experimen
 {
     g_autoptr(GHashTable) workload_keys = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < experiment->sweeps->len; i++) {
-        struct resolved_sweep *sweep = experiment->sweeps->pdata[i];
+        struct resolved_sweep *sweep = resolved_sweep_at(experiment->sweeps, i);
         const char *key = sweep_plain_key(sweep->sweep);
         bool of_pools = sweep_is_of_pools(sweep, experiment->pools);
         if (!of_pools && !workload_key(resolved->workload, key))
@@ -261,7 +261,7 @@ static bool add_axes(struct planner *planner, const struct experiment *experimen
         if (!axis)
             return false;
         note_overlaps(axis, resolved);
-        g_hash_table_add(planner->used_sweeps, sweep);
+        g_hash_table_add(planner->used, sweep);
         g_ptr_array_add(axes, axis);
     }
     return true;
@@ -276,10 +276,9 @@ static bool add_workload(struct planner *planner, const struct experiment *exper
         return false;
     int64_t combinations = 1;
     for (guint i = 0; i < axes->len; i++)
-        combinations = MIN(combinations * ((struct sweep_axis *)axes->pdata[i])->sweep->values->len,
-                           MAX_CASES + 1);
-    planner->visits += combinations;
-    if (planner->visits > MAX_CASES)
+        combinations = MIN(combinations * axis_at(axes, i)->sweep->values->len, MAX_CASES + 1);
+    planner->expanded_cases += combinations;
+    if (planner->expanded_cases > MAX_CASES)
         return input_error(error,
                            "%s: the sweeps make more than the limit of %d cases; use fewer values "
                            "or split the run",
@@ -303,7 +302,8 @@ static bool add_experiment(struct planner *planner, const struct section *const 
     g_autoptr(GPtrArray) sweeps = experiment.sweeps;
     g_ptr_array_extend(every_sweep, sweeps, NULL, NULL);
     for (guint i = 0; experiment.workloads && i < experiment.workloads->len; i++)
-        if (!add_workload(planner, &experiment, experiment.workloads->pdata[i], error))
+        if (!add_workload(planner, &experiment, resolved_workload_at(experiment.workloads, i),
+                          error))
             return false;
     return true;
 }
@@ -312,8 +312,8 @@ static bool check_sweeps_are_used(const struct planner *planner, const GPtrArray
                                   GError **error)
 {
     for (guint i = 0; i < sweeps->len; i++) {
-        const struct resolved_sweep *resolved = sweeps->pdata[i];
-        if (!g_hash_table_contains(planner->used_sweeps, resolved))
+        const struct resolved_sweep *resolved = resolved_sweep_at(sweeps, i);
+        if (!g_hash_table_contains(planner->used, resolved))
             return input_error(error,
                                "%s: no workload here has the key '%s'; 'poolbench list workloads' "
                                "shows which do",
@@ -326,10 +326,10 @@ static bool check_expectations_are_used(const struct planner *planner, const str
                                         GError **error)
 {
     for (guint i = 0; i <= suite->sections->len; i++) {
-        const struct section *section = i ? suite->sections->pdata[i - 1] : suite->shared;
+        const struct section *section = i ? section_at(suite, i - 1) : suite->shared;
         for (guint j = 0; j < section->expectations->len; j++) {
-            const struct expectation *expectation = section->expectations->pdata[j];
-            if (!g_hash_table_contains(planner->used_expectations, expectation))
+            const struct expectation *expectation = expectation_at(section, j);
+            if (!g_hash_table_contains(planner->used, expectation))
                 return input_error(error,
                                    "%s: no pool here has the label '%.80s'; give a pool's label=, "
                                    "or else its whole spec as typed",
@@ -346,7 +346,7 @@ static bool check_keys_agree(const struct planner *planner, const struct plan_ca
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = case_pool_at(plan_case, i);
-        if (!g_hash_table_contains(planner->sound_pools, case_pool->spec))
+        if (!g_hash_table_contains(planner->valid_pools, case_pool->spec))
             return input_error(error, "%s: on %s: %s", case_pool->place, plan_case->name,
                                case_pool->unsupported);
     }
@@ -360,12 +360,12 @@ static bool place_threads(const struct planner *planner, GError **error)
     const GPtrArray *cases = planner->plan->cases;
     g_autofree bool *unpinned = g_new0(bool, planner->sweeps);
     for (guint i = 0; i < cases->len; i++) {
-        const struct plan_case *plan_case = cases->pdata[i];
+        const struct plan_case *plan_case = plan_case_at(planner->plan, i);
         unpinned[plan_case->sweep] |=
             g_str_equal(placement_default(planner->topology, plan_case_threads(plan_case)), "none");
     }
     for (guint i = 0; i < cases->len; i++) {
-        struct plan_case *plan_case = cases->pdata[i];
+        struct plan_case *plan_case = plan_case_at(planner->plan, i);
         const char *policy = pin_policy(plan_case)        ? pin_policy(plan_case)
                              : unpinned[plan_case->sweep] ? "none"
                                                           : NULL;
@@ -385,7 +385,7 @@ static bool place_threads(const struct planner *planner, GError **error)
  * that is an input error. */
 static bool check_pools_load(const struct planner *planner, GError **error)
 {
-    g_autoptr(GList) pools = g_hash_table_get_values(planner->sound_pools);
+    g_autoptr(GList) pools = g_hash_table_get_values(planner->valid_pools);
     bool any_loads = false;
     for (const GList *item = pools; item; item = item->next)
         any_loads |= !((struct resolved_pool *)item->data)->source->broken;
@@ -408,7 +408,7 @@ static bool expand(struct planner *planner, const struct suite *suite,
                                             planner->plan->defaults};
     for (guint i = 0; i <= suite->sections->len; i++) {
         bool from_suite = i < suite->sections->len;
-        layers[FROM_SECTION] = from_suite ? suite->sections->pdata[i] : overrides;
+        layers[FROM_SECTION] = from_suite ? section_at(suite, i) : overrides;
         if ((from_suite || overrides->workloads->len) &&
             !add_experiment(planner, layers, sweeps, error))
             return false;
@@ -429,6 +429,7 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
 {
     struct plan *plan = g_new0(struct plan, 1);
     plan->cases = g_ptr_array_new_with_free_func(plan_case_free);
+    plan->pools = g_hash_table_new(g_str_hash, g_str_equal);
     plan->defaults = section_new();
     static const char *const default_pools[] = {"jdk6", "jdk8", "single"};
     for (size_t i = 0; i < G_N_ELEMENTS(default_pools); i++)
@@ -436,11 +437,9 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
                     default_pools[i], NULL);
 
     g_autoptr(GHashTable) cases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) used_sweeps = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) sound_pools = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) used_expectations = g_hash_table_new(NULL, NULL);
-    struct planner planner = {
-        plan, topology, cases_by_name, used_sweeps, used_expectations, sound_pools, 0, 0, 0};
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) valid_pools = g_hash_table_new(NULL, NULL);
+    struct planner planner = {plan, topology, cases_by_name, used, valid_pools, 0, 0, 0};
     if (!expand(&planner, suite, overrides, error))
         g_clear_pointer(&plan, plan_free);
     return plan;
@@ -471,6 +470,7 @@ int64_t plan_longest_horizon_ns(const struct plan *plan)
 
 void plan_free(const struct plan *plan)
 {
+    g_hash_table_unref(plan->pools);
     g_ptr_array_unref(plan->cases);
     section_free(plan->defaults);
     g_free((void *)plan);

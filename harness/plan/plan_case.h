@@ -17,7 +17,7 @@ struct plan_case {
     struct swept_pool_keys pool_keys;
     int rounds;
     bool rounds_is_set;
-    int max_rounds; /* This exceeds `rounds` if the case may get extra rounds. */
+    int max_rounds; /* Greater than `rounds` if the case may get extra rounds. */
     /* Cases that come from sweeping the same workload share this number. */
     int sweep;
     /* The section that sets the pin policy, or NULL for the default policy. */
@@ -33,11 +33,28 @@ static inline struct case_pool *case_pool_at(const struct plan_case *plan_case, 
     return plan_case->pools->pdata[index];
 }
 
+/* An axis is a sweep applied to one workload and its pools. */
+struct sweep_axis {
+    const struct sweep *sweep;
+    /* True if the swept key belongs to the pools, and false if it belongs to the workload. */
+    bool of_pools;
+    bool is_text; /* Letter case and spaces matter in the values. */
+    /* The array has an entry for each value of the sweep. An entry's key is NULL if only a plug-in
+     * can parse the value. */
+    struct value *values;
+};
+
+/* The swept key must belong to `pools` or to the workload. */
+struct sweep_axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
+                            const GPtrArray *pools, GError **error);
+void axis_free(void *axis);
+#define axis_at(axes, i) ((struct sweep_axis *)(axes)->pdata[i])
+
 /* In each field, 0 or NULL selects the default. */
 struct case_options {
     int rounds;
     int64_t time_ns;
-    /* If this is false, time_ns holds the horizon instead of a fixed trial time. */
+    /* If time_is_set is false, time_ns is the horizon instead of a fixed trial time. */
     bool time_is_set;
     const struct section *pinned_by;
     bool explain, timeline;
@@ -49,7 +66,7 @@ struct case_options {
 struct plan_case *plan_case_new(struct case_options options,
                                 const struct resolved_workload *workload, const GPtrArray *axes,
                                 int64_t combination, int cpus);
-/* Sets the number of workers that `load` and `workers-per-producer` go by. */
+/* Sets the worker count from which the keys `load` and `workers-per-producer` are computed. */
 void plan_case_set_size(struct plan_case *plan_case, int workers);
 void plan_case_free(void *plan_case);
 /* Returns the threads that the case needs for its largest pool. */

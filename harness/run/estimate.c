@@ -40,9 +40,9 @@ double estimate_calibration_ns(const struct case_pool *case_pool)
 
 double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operations)
 {
-    /* The job's own timeout must expire before this deadline, because the job can say what went
-     * wrong. The other terms are generous: a pool's time can vary eightfold with the machine's
-     * state, and each task may have to create a thread. */
+    /* The job's own timeout must expire before this deadline, because only the job can say what
+     * went wrong. The other terms are generous, because a pool's speed can vary eightfold on a busy
+     * machine, and each task may have to create a thread. */
     const struct workload_params *params = &case_pool->setting.params;
     double least_tasks = (double)MAX(case_pool->length.scheduled, case_pool->length.unit);
     double serial_ns = (params->task ? fmax((double)operations, least_tasks) : least_tasks) *
@@ -52,25 +52,21 @@ double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operation
            10 * (process_ns(case_pool) + fmax(sizing_timed_ns(case_pool, false), serial_ns));
 }
 
-struct estimate_total estimate_total(const struct plan *plan, GHashTable *states)
+struct estimate_total estimate_total(const struct plan *plan)
 {
     struct estimate_total total = {0};
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan_case_at(plan, i);
-        total.rounds = MAX(total.rounds, plan_case->rounds);
-        bool has_short = sizing_has_short_trials(plan_case);
+        int trials = plan_case->rounds + plan_case->explain + plan_case->timeline;
+        int short_trials = sizing_has_short_trials(plan_case) ? plan_case->rounds - 1 : 0;
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = case_pool_at(plan_case, j);
-            struct pool_state state = pool_state_of(states, case_pool);
-            if (!pool_state_can_run(state))
+            if (case_pool->unsupported)
                 continue;
-            int rounds = MAX(0, plan_case->rounds - state.rounds);
-            int trials = rounds + (state.explained ? 0 : plan_case->explain + plan_case->timeline);
-            int short_trials = has_short ? rounds - (state.rounds == 0) : 0;
             total.trials += trials;
             total.estimate_ns += (trials - short_trials) * estimate_trial_ns(case_pool, false) +
                                  short_trials * estimate_trial_ns(case_pool, true);
-            if (state.sizes[false].operations == 0)
+            if (!case_pool->length.scheduled)
                 total.estimate_ns += estimate_calibration_ns(case_pool);
         }
     }
@@ -145,7 +141,7 @@ void estimate_print(const struct plan *plan, FILE *out)
                     plan_case->placement->policy, case_pool->reference ? ", reference" : "");
         }
     }
-    struct estimate_total total = estimate_total(plan, NULL);
+    struct estimate_total total = estimate_total(plan);
     g_autofree char *estimate = progress_clock_text(total.estimate_ns);
     fprintf(out, "\n%" G_GINT64_FORMAT " trial%s in %u case%s; estimated time %s\n", total.trials,
             total.trials == 1 ? "" : "s", plan->cases->len, plan->cases->len == 1 ? "" : "s",

@@ -5,8 +5,8 @@
 #include "harness/plan/plan.h"
 #include "harness/run/pool_state.h"
 
-/* Two rounds come before round 0: one finds iteration counts, and one runs instrumented trials. The
- * timings of both are discarded. */
+/* Two rounds come before round 0. CALIBRATION_ROUND finds each pool's operation count, and
+ * EXPLAIN_ROUND runs the trials of --explain and --timeline. Neither round saves a row. */
 enum { CALIBRATION_ROUND = -2, EXPLAIN_ROUND = -1 };
 
 /* All pools in a round share this seed, so that they get the same arrivals and task sizes. */
@@ -16,5 +16,6 @@ uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int ro
  * there are pools, each pool takes every position once. The array does not own the pools. */
 GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
                        GHashTable *states);
+#define round_pool_at(pools, i) ((struct case_pool *)(pools)->pdata[i])
 
 #endif

@@ -1,5 +1,5 @@
-/* Tracks how far a run has got with each pool on each case. The table of states is keyed by name,
- * so a copy of a pool with another trial time shares the original's state. */
+/* Tracks how far a run has got with each pool on each case. The table of states is keyed by
+ * CASE/LABEL, so a copy of a struct case_pool shares the original's state. */
 #ifndef HARNESS_RUN_POOL_STATE_H
 #define HARNESS_RUN_POOL_STATE_H
 
@@ -12,7 +12,7 @@ enum watched { WATCHED_HEADLINE, WATCHED_MEDIAN, WATCHED_CPU, WATCHED_MEMORY, WA
 
 /* The size of a pool's long trials, or of its short trials. */
 struct trial_size {
-    /* The count is 0 until the pool is calibrated. A workload with an arrival schedule needs no
+    /* `operations` is 0 until the pool is calibrated. A workload with an arrival schedule needs no
      * calibration. */
     int64_t operations;
     /* The wall time of the latest trial's process, or 0 before the first trial. */
@@ -25,7 +25,7 @@ struct pool_state {
     bool unsupported; /* Either the planner or a trial found that the pool cannot run this case. */
     bool failed;
     bool failure_saved;
-    bool explained;
+
     int rounds, long_rounds;
     int next_round; /* This exceeds `rounds` if the pool has skipped rounds. */
     /* Each element is a struct round_value. The arrays are NULL before the first round. */
@@ -37,11 +37,9 @@ GHashTable *pool_states_new(void);
 struct pool_state pool_state_of(GHashTable *states, const struct case_pool *case_pool);
 struct pool_state *pool_state_edit(GHashTable *states, const struct case_pool *case_pool);
 
-/* Counts a new or resumed row, and uses its timing to size the pool's next trial. */
+/* Counts a new or resumed row, and keeps its values of the watched metrics. */
 void pool_state_add_row(struct pool_state *state, const struct case_pool *case_pool,
                         const struct row *row);
-void pool_state_calibrate(struct pool_state *state, const struct case_pool *case_pool,
-                          double operation_ns, int64_t least_operations);
 /* Returns whether the pool's short trials disagree with its long trials in any metric of enum
  * watched. */
 bool pool_state_disagrees(struct pool_state state);

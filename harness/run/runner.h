@@ -4,7 +4,8 @@
 
 #include "harness/process/reply.h"
 #include "harness/run/progress.h"
-#include "harness/run/record.h"
+#include "harness/run/resume.h"
+#include "results/model/row.h"
 
 struct runner {
     const struct plan *plan;
@@ -33,14 +34,29 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
 /* Returns the pool's state. A driver may change the operation counts in it. */
 struct pool_state *runner_state(struct runner *runner, const struct case_pool *case_pool);
 
-/* These two functions update the run's state after a trial, whether the trial is new or read from a
- * journal. */
-void runner_note_row(struct runner *runner, const struct case_pool *case_pool,
-                     const struct row_settings *settings, const struct row *row);
-void runner_note_failure(struct runner *runner, const struct case_pool *case_pool,
-                         enum trial_status status);
-/* Updates the run's state for a failure, and saves the failure in the result file. */
-void runner_add_failure(struct runner *runner, const struct case_pool *case_pool,
-                        enum trial_status status, char *reason);
+enum run_end {
+    RUN_DONE,
+    RUN_FAILED, /* A pool failed unexpectedly, or passed although the suite expects it to fail. */
+    RUN_INTERRUPTED,
+    RUN_ERROR,
+};
+
+struct runner_output {
+    const char *path;
+    bool force;
+    bool resumable;       /* The driver can continue from a journal. */
+    bool prints_warnings; /* The caller prints the file's warnings after the run. */
+    /* The run to continue, or NULL for a new run. The caller has checked that it matches the plan.
+     * runner_drive takes its writer and frees its trials. */
+    struct resumed_run *resumed;
+};
+
+/* A driver chooses trials and runs them with runner_round or runner_trial. It may add to the file's
+ * context. */
+typedef void runner_driver(struct runner *runner, struct run_context *context, void *data);
+/* Opens the file, calls the driver, and finishes the file. */
+enum run_end runner_drive(const struct plan *plan, const struct topology *topology,
+                          struct run_basis basis, struct runner_output output,
+                          runner_driver *driver, void *data, GError **error);
 
 #endif

@@ -1,9 +1,65 @@
 #include "harness/trial/measurement.h"
 
 #include "harness/trial/threads.h"
-#include "harness/trial/timings.h"
 
 #include <math.h>
+
+/* Returns the wall time of the operations, or -1 if the job failed. */
+static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
+{
+    int64_t start = timing_now();
+    bool succeeded = job_run(&trial->job, operations, warm_up, &trial->result);
+    int64_t elapsed = timing_now() - start;
+    trial->busy_ns += elapsed;
+    trial->has_rejected |= trial->result.tasks.rejected > 0;
+    return succeeded ? elapsed : -1;
+}
+
+/* Google Benchmark aims for a run that is this many times its minimum time. */
+#define CALIBRATION_OVERSHOOT 1.4
+
+/* Reports wall time, so that a trial lasts as long as asked even if little of it is timed. */
+static double calibration_body(void *context, struct gbench_timer *timer, int64_t units)
+{
+    struct trial *trial = context;
+    trial->timer = timer;
+    return (double)run_job(trial, units * trial->unit, false) / 1e9;
+}
+
+/* Returns the cost of one unit of operations, or a negative number on failure. One stall of the
+ * machine can end Google Benchmark's search at a tiny count, where start-up dominates the time. So
+ * keep multiplying the count for as long as that halves the cost of a unit. */
+static double confirm_cost(struct trial *trial, int64_t units, double unit_ns)
+{
+    enum { FACTOR = 4, LARGE_COUNT = 100000 };
+    double tasks_ns = workload_operation_ns(&trial->request->setting.params) * (double)trial->unit;
+    while (units < LARGE_COUNT && unit_ns > 2 * tasks_ns) {
+        units *= FACTOR;
+        int64_t elapsed = run_job(trial, units * trial->unit, true);
+        double each_ns = (double)elapsed / (double)units;
+        if (each_ns > unit_ns / 2 || elapsed < 0)
+            return fmin(each_ns, unit_ns);
+        unit_ns = each_ns;
+    }
+    return unit_ns;
+}
+
+void calibration_run(struct trial *trial)
+{
+    double min_seconds = (double)trial->request->setting.time_ns / 1e9 / CALIBRATION_OVERSHOOT;
+    struct gbench_run run;
+    if (run_job(trial, trial->unit, true) < 0 ||
+        !gbench_measure(calibration_body, trial, 0, min_seconds, &run))
+        return;
+    double unit_ns = confirm_cost(trial, run.iterations, run.real_ns);
+    /* A pool that rejects tasks must run several units of operations, or it might complete no task
+     * at all. */
+    enum { LEAST_WITH_REJECTIONS = 16 };
+    int64_t least = trial->has_rejected ? LEAST_WITH_REJECTIONS : 1;
+    trial->measured = unit_ns > 0;
+    trial->reply.least_operations = least * trial->unit;
+    trial->reply.operation_ns = unit_ns / (double)trial->unit;
+}
 
 static bool warm_up(struct trial *trial)
 {
@@ -12,13 +68,13 @@ static bool warm_up(struct trial *trial)
      * sets are allocated as the queue grows, and their page faults must not be timed. */
     int64_t share = request->setting.params.memory ? 1 : 10;
     int64_t operations = MAX(1, request->operations / trial->unit / share) * trial->unit;
-    return trial_run_job(trial, operations, true) >= 0 &&
+    return run_job(trial, operations, true) >= 0 &&
            (!trial->workload->fresh_pool || job_renew(&trial->job, threads_restart));
 }
 
 static bool run_timed(struct trial *trial, int64_t operations)
 {
-    int64_t elapsed = trial_run_job(trial, operations, false);
+    int64_t elapsed = run_job(trial, operations, false);
     if (elapsed < 0)
         return false;
     struct job_result *total = &trial->total;
@@ -36,8 +92,9 @@ static bool run_timed(struct trial *trial, int64_t operations)
 }
 
 /* Returns the operations in the trial's next part, or 0 when the trial is over. A trial with a
- * horizon runs in parts because its count was calibrated briefly, on a new pool. The count may
- * prove too small, or far too large for a pool that slows with age. */
+ * horizon runs in parts, so that its length can be corrected as it goes. The requested count comes
+ * from a brief calibration on a new pool. It may be too small, or far too large for a pool that
+ * slows with age. */
 static int64_t next_part(const struct trial *trial)
 {
     /* A part needs at least two units of operations, because a single burst times nothing. The pool
@@ -75,7 +132,7 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
         if (operations == 0)
             meters_report(&trial->meters, &trial->reply.row.figures);
         if (trial->workload->traits.times_tasks)
-            timings_add(trial->timings, &trial->request->setting);
+            timings_add(&trial->timings, &trial->request->setting);
     }
     if (trial->total.operations == 0) {
         job_fail(&trial->job, STATUS_WRONG,
@@ -118,14 +175,14 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     }
     if (trial->workload->report)
         trial->workload->report(&trial->job, figures);
-    timings_report(trial->timings, &trial->reply.row);
+    if (trial->workload->traits.times_tasks)
+        timings_report(&trial->timings, params, &trial->reply.row);
     trial->reply.busy_ns = trial->busy_ns;
 }
 
 void measurement_run(struct trial *trial)
 {
     struct gbench_run run;
-    trial->timings = timings_new();
     trial->measured = gbench_measure(measurement_body, trial, trial->request->operations, 0, &run);
     if (trial->measured && trial->request->purpose == TRIAL_TIMING)
         fill_row(trial, run);
@@ -135,5 +192,4 @@ void measurement_run(struct trial *trial)
             workload_traits(trial->workload, &trial->request->setting.params).unit;
         meters_explain(&trial->meters, trial->total.operations, explanation);
     }
-    timings_free(trial->timings);
 }

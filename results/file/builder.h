@@ -30,12 +30,16 @@ bool result_builder_add_explanation(struct result_builder *builder, json_object 
 /* Returns the set, sorted in the order of its plan, and frees the builder's tables. */
 struct result_set *result_builder_finish(struct result_builder *builder);
 
-/* Finds or adds a pool. The importer of other programs' rows uses this too. */
+/* Finds or adds a pool. */
 struct result_pool *result_builder_pool(struct result_builder *builder, const char *case_name,
                                         const char *pool);
 /* Stores the row's finite numbers in `result`. real_time and cpu_time are multiplied by
  * ns_per_unit. */
 void result_builder_store(struct result_pool *result, json_object *row, int round,
                           double ns_per_unit);
+
+/* Adds a row that another program wrote with any version of Google Benchmark. If the row holds no
+ * timing, its benchmark gets a status instead, so that the benchmark is still listed. */
+bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error);
 
 #endif
