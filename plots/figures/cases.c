@@ -3,9 +3,9 @@
 #include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
-#include "results/explain/sentences.h"
 #include "results/explain/titles.h"
-#include "results/print/wording.h"
+#include "results/explain/verdict_sentences.h"
+#include "results/print/table_cells.h"
 
 #include <math.h>
 
@@ -40,8 +40,8 @@ static void fill_ratio(struct chart_row *row, const struct shown_pool *shown,
     row->value = pool->verdict.ratio;
     row->low = pool->verdict.low;
     row->high = pool->verdict.high;
-    g_autofree char *ratio = wording_ratio(pool->verdict);
-    row->remark = g_strconcat(ratio, *ratio ? ", " : "", wording_outcome(shown->each, pool), NULL);
+    g_autofree char *ratio = cell_ratio(pool->verdict);
+    row->remark = g_strconcat(ratio, *ratio ? ", " : "", cell_outcome(shown->each, pool), NULL);
 }
 
 static char *rounds_heading(const struct compared_case *each, const char *name, const char *metric)
@@ -57,14 +57,14 @@ static void fill_rounds(struct chart_row *row, const struct shown_pool *shown,
     const struct compared_pool *pool = shown->pool;
     if (pool->value.count == 0) {
         row->remark =
-            g_strdup(pool->result->failure.status ? wording_outcome(shown->each, pool) : "none");
+            g_strdup(pool->result->failure.status ? cell_outcome(shown->each, pool) : "none");
         return;
     }
     row->value = pool->value.median;
     row->low = pool->value.low_quartile;
     row->high = pool->value.high_quartile;
     row->rounds = result_pool_values(pool->result, shown->each->metric.name);
-    g_autofree char *median = wording_median(shown->each, pool);
+    g_autofree char *median = cell_median(shown->each, pool);
     row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
 }
 

@@ -3,7 +3,6 @@
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
-#include "results/analysis/speedup.h"
 
 /* Paced cases come first, because they give every pool the same load. */
 static void build_latency_cpu(GPtrArray *charts, const struct figure *figure,

@@ -3,8 +3,8 @@
 #include "plots/draw/scale.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/explain/questions.h"
-#include "results/explain/sentences.h"
+#include "results/explain/questions/questions.h"
+#include "results/explain/verdict_sentences.h"
 
 #include <math.h>
 

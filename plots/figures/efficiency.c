@@ -2,7 +2,8 @@
 #include "plots/draw/scale.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
-#include "results/explain/phrases.h"
+#include "results/base/text.h"
+#include "results/base/units.h"
 
 #include <math.h>
 
@@ -58,7 +59,7 @@ static void add_finding(struct chart *chart, const struct source *source,
                                            "Efficiency passes 50% at about",
                                            "Efficiency ends under 50% for"};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        g_autofree char *names = phrase_list_text(lists[i]);
+        g_autofree char *names = text_list_join(lists[i]);
         if (*names)
             chart_add_finding(chart, "%s %s.", openings[i], names);
     }

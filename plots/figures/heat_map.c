@@ -5,7 +5,7 @@
 #include "plots/figures/figure.h"
 #include "results/analysis/sweeps.h"
 #include "results/base/text.h"
-#include "results/print/wording.h"
+#include "results/print/table_cells.h"
 
 /* Cases (struct compared_case) that differ only in two keys, and the values that those take. */
 struct map {
@@ -70,12 +70,11 @@ static guint place_of(struct grid_key key, const struct compared_case *each)
 static struct grid_cell cell_of(const struct shown_pool *shown)
 {
     const struct compared_pool *pool = shown->pool;
-    g_autofree char *ratio = wording_ratio(pool->verdict);
+    g_autofree char *ratio = cell_ratio(pool->verdict);
     bool is_open = *ratio && pool->verdict.kind == VERDICT_INCONCLUSIVE;
-    return (struct grid_cell){pool->value, pool->verdict.ratio, wording_median(shown->each, pool),
+    return (struct grid_cell){pool->value, pool->verdict.ratio, cell_median(shown->each, pool),
                               g_strconcat(ratio, *ratio ? ", " : "",
-                                          is_open ? "?" : wording_outcome(shown->each, pool),
-                                          NULL)};
+                                          is_open ? "?" : cell_outcome(shown->each, pool), NULL)};
 }
 
 /* Returns whether the case gave any cell a value. */

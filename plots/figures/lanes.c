@@ -3,7 +3,7 @@
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/explain/happenings.h"
+#include "results/explain/timeline_sentences.h"
 
 #include <math.h>
 
@@ -39,7 +39,7 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
                            facts_text(&window_of(shown)->about, "part"));
         lanes_add(chart, label, shown->file, window_of(shown));
         GString *text = g_string_new(NULL);
-        happenings_in_part(text, shown->pool);
+        timeline_describe_excerpt(text, shown->pool);
         finding_add_text(chart, source, shown->file, text);
         caption_add_machine(chart, source, shown->file);
     }

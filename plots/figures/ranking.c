@@ -4,8 +4,8 @@
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/base/text.h"
-#include "results/explain/gaps.h"
-#include "results/explain/phrases.h"
+#include "results/base/units.h"
+#include "results/explain/pool_notes.h"
 #include "results/explain/titles.h"
 
 #include <math.h>
@@ -24,7 +24,7 @@ static struct chart_row row_of(const struct ranking *topic, const char *label, g
     row.value = pool->verdict.ratio;
     row.low = pool->verdict.low;
     row.high = pool->verdict.high;
-    g_autofree char *ratio = phrase_ratio(row.value);
+    g_autofree char *ratio = units_short_ratio(row.value);
     row.remark = pool->place == PLACE_BEST ? g_strdup("best")
                  : isnan(row.value)
                      ? g_strdup("?")
@@ -56,7 +56,7 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
     }
     if (source->metric)
         chart->subtitle = g_strconcat("by ", title_of_metric(analysis->cases), NULL);
-    g_autofree char *left_out = gaps_left_out(analysis);
+    g_autofree char *left_out = notes_on_left_out_cases(analysis);
     if (left_out)
         chart_add_note(chart, "%s", left_out);
     if (source->pools)

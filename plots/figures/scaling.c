@@ -2,8 +2,7 @@
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
-#include "results/analysis/speedup.h"
-#include "results/explain/scaling_sentences.h"
+#include "results/explain/questions/questions.h"
 #include "results/model/machine.h"
 
 #include <math.h>

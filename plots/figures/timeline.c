@@ -2,7 +2,7 @@
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/explain/happenings.h"
+#include "results/explain/timeline_sentences.h"
 
 #include <math.h>
 
@@ -97,7 +97,7 @@ static bool add_pool(struct chart *chart, const struct source *source, GHashTabl
     }
     chart_add_curve(chart, label, palette_style(palette, result->label), shown->file);
     GString *text = g_string_new(NULL);
-    happenings_in_trial(text, shown->pool);
+    timeline_describe_trial(text, shown->pool);
     finding_add_text(chart, source, shown->file, text);
     if (result_pool_median(result, METRIC_TASKS_CALLER_RAN) > 0)
         chart_add_note(chart, "%s ran tasks on their submitters, which are not workers.", label);

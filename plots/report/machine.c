@@ -1,6 +1,6 @@
 /* Writes the report's table of the machine and the build that produced each file. */
 #include "plots/report/parts.h"
-#include "results/explain/conditions.h"
+#include "results/explain/run_conditions.h"
 
 #include <stddef.h>
 

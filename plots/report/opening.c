@@ -2,7 +2,7 @@
 #include "plots/draw/forms/rows.h"
 #include "plots/report/parts.h"
 #include "results/base/text.h"
-#include "results/print/scoreboard_table.h"
+#include "results/print/tables.h"
 
 /* Adds the caveats to the report's conclusions, such as a link to the failures at the end of the
  * page. */

@@ -1,8 +1,8 @@
 /* Writes the report's lists of failures, unsupported cases and warnings. */
 #include "plots/report/parts.h"
 #include "results/base/text.h"
-#include "results/explain/conditions.h"
-#include "results/explain/notes.h"
+#include "results/explain/pool_notes.h"
+#include "results/explain/run_conditions.h"
 
 /* Returns a sentence for each pool that failed on a case. If `failed` is false, the sentences are
  * instead about the pools that could not run a case. */

@@ -1,10 +1,8 @@
 #include "plots/report/report.h"
 
 #include "plots/report/parts.h"
-#include "results/explain/conditions.h"
-#include "results/print/case_tables.h"
-#include "results/print/scoreboard_table.h"
-#include "results/print/summary_tables.h"
+#include "results/explain/run_conditions.h"
+#include "results/print/tables.h"
 
 /* The build generates this string from style.css. */
 extern const char report_style[];

@@ -1,6 +1,5 @@
 #include "results/analysis/compared_case.h"
 
-#include "results/analysis/drift.h"
 #include "results/analysis/fairness.h"
 #include "results/base/units.h"
 

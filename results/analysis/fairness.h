@@ -26,4 +26,14 @@ void fairness_check(struct compared_pool *pool, struct metric metric);
 bool fairness_is_spared(const struct compared_pool *pool, const struct compared_pool *rival,
                         struct metric metric);
 
+/* The drift factor to assume if none was measured. Identical runs have given intervals that missed
+ * 1 by a factor of up to 1.67. */
+#define DRIFT_WITHOUT_CONTROLS 1.7
+
+/* Returns the drift as a factor of 1 or more. It comes from the controls, which are fixed jobs
+ * timed before each round. Returns 1 if the metric is not a time or a rate, and NAN if the files
+ * have no controls that apply. */
+double drift_between(const struct compared_pool *old, const struct compared_pool *now,
+                     struct metric metric);
+
 #endif

@@ -115,3 +115,39 @@ void text_list_add_once(GPtrArray *list, const char *text)
     if (!text_list_has(list, text))
         g_ptr_array_add(list, (char *)text);
 }
+
+void text_append_list(GString *text, const GPtrArray *items, const char *conjunction)
+{
+    for (guint i = 0; i < items->len; i++) {
+        if (i > 0 && i + 1 == items->len)
+            g_string_append_printf(text, " %s ", conjunction);
+        else if (i > 0)
+            g_string_append(text, ", ");
+        g_string_append(text, text_list_at(items, i));
+    }
+}
+
+char *text_list_join(const GPtrArray *items)
+{
+    GString *text = g_string_new(NULL);
+    text_append_list(text, items, "and");
+    return g_string_free(text, FALSE);
+}
+
+void text_append_count(GString *text, size_t count, const char *noun)
+{
+    g_string_append_printf(text, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+void text_start_sentence(GString *text, const char *words)
+{
+    g_string_append_printf(text, "%s%c%s", text->len ? " " : "", g_ascii_toupper(*words),
+                           words + 1);
+}
+
+void text_move_to_list(GString *text, GPtrArray *sentences)
+{
+    if (text->len)
+        g_ptr_array_add(sentences, g_strdup(text->str));
+    g_string_free(text, TRUE);
+}

@@ -31,4 +31,15 @@ static inline const char *text_list_at(const GPtrArray *list, guint index)
     return list->pdata[index];
 }
 
+/* Appends "a", "a and b" or "a, b and c", using `conjunction` in place of "and". */
+void text_append_list(GString *text, const GPtrArray *items, const char *conjunction);
+/* Returns the items as "a, b and c". Free the text with g_free. */
+char *text_list_join(const GPtrArray *items);
+/* Appends "1 case" or "2 cases". */
+void text_append_count(GString *text, size_t count, const char *noun);
+/* Appends a space if the text is not empty, and then these words with a capital letter. */
+void text_start_sentence(GString *text, const char *words);
+/* Appends `text` to `sentences` unless it is empty. Frees `text` in either case. */
+void text_move_to_list(GString *text, GPtrArray *sentences);
+
 #endif

@@ -74,3 +74,10 @@ char *units_ratio(double ratio)
         decimals++;
     return g_strdup_printf("%.*f", decimals, ratio);
 }
+
+char *units_short_ratio(double ratio)
+{
+    if (ratio < 0.01 || ratio >= 1e6)
+        return isinf(ratio) ? g_strdup("∞") : units_ratio(ratio);
+    return g_strdup_printf("%.*f", ratio < 1.295 ? 2 : ratio < 9.95 ? 1 : 0, ratio);
+}

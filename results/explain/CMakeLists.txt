@@ -1,21 +1,17 @@
 target_sources(results PRIVATE
   answer.c
-  causes.c
-  choice.c
-  conditions.c
-  gaps.c
+  config_pitfalls.c
   gate.c
-  happenings.c
-  horizon.c
-  notes.c
-  overload_sentences.c
-  phrases.c
-  pitfalls.c
-  questions.c
-  scaling_sentences.c
+  jdk_chapters.c
+  likely_causes.c
+  pool_notes.c
+  questions/designs.c
+  questions/overload.c
+  questions/scaling.c
+  questions/which_pool.c
+  run_conditions.c
   scoreboard.c
-  sentences.c
-  story.c
+  timeline_sentences.c
   titles.c
-  warnings.c
+  verdict_sentences.c
 )

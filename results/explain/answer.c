@@ -1,16 +1,12 @@
 #include "results/explain/answer.h"
 
 #include "results/base/text.h"
-#include "results/explain/conditions.h"
-#include "results/explain/gaps.h"
-#include "results/explain/horizon.h"
-#include "results/explain/overload_sentences.h"
-#include "results/explain/phrases.h"
-#include "results/explain/pitfalls.h"
-#include "results/explain/questions.h"
-#include "results/explain/scaling_sentences.h"
-#include "results/explain/sentences.h"
-#include "results/explain/warnings.h"
+#include "results/base/units.h"
+#include "results/explain/config_pitfalls.h"
+#include "results/explain/pool_notes.h"
+#include "results/explain/questions/questions.h"
+#include "results/explain/run_conditions.h"
+#include "results/explain/verdict_sentences.h"
 
 /* MOST_FINDINGS is the most pools that a run can have. The limit matters only for another program's
  * file, which may hold thousands of benchmarks. */
@@ -56,7 +52,7 @@ static void add_findings(const struct analysis *analysis, GPtrArray *findings)
             sentence_score(text, duel);
             sentence_differences(text, duel, DIFFERENCES_IN_FINDING);
             sentence_rest(text, duel);
-            phrase_finish(text, findings);
+            text_move_to_list(text, findings);
         }
         g_ptr_array_unref(pairing.cases);
     }

@@ -4,8 +4,8 @@
 #define RESULTS_EXPLAIN_ANSWER_H
 
 #include "results/explain/gate.h"
+#include "results/explain/jdk_chapters.h"
 #include "results/explain/scoreboard.h"
-#include "results/explain/story.h"
 
 /* Every GPtrArray here holds strings. */
 struct answer {

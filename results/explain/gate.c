@@ -1,7 +1,7 @@
 #include "results/explain/gate.h"
 
-#include "results/explain/notes.h"
-#include "results/explain/warnings.h"
+#include "results/explain/pool_notes.h"
+#include "results/explain/run_conditions.h"
 
 #include <math.h>
 #include <string.h>

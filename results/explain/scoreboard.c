@@ -2,7 +2,7 @@
 
 #include "results/analysis/sweeps.h"
 #include "results/base/text.h"
-#include "results/explain/phrases.h"
+#include "results/base/units.h"
 #include "results/explain/titles.h"
 #include "results/model/machine.h"
 
@@ -149,7 +149,8 @@ char *scoreboard_heading(const struct analysis *analysis)
     const char *model = facts_text(machine, "cpu_model");
     GString *text = g_string_new(model ? model : "An unknown CPU");
     if (facts_number(machine, "cpus") >= 1)
-        phrase_count(g_string_append(text, ", "), (size_t)facts_number(machine, "cpus"), "CPU");
+        text_append_count(g_string_append(text, ", "), (size_t)facts_number(machine, "cpus"),
+                          "CPU");
     if (machine_cpus(analysis->set->run) < facts_number(machine, "cpus"))
         g_string_append_printf(text, ", of which a quota allows %g",
                                machine_cpus(analysis->set->run));
@@ -170,10 +171,10 @@ char *scoreboard_heading(const struct analysis *analysis)
     /* Mention the case's worker count only if some pool uses it. */
     bool is_used = sizes->len < analysis->labels->len;
     if (is_used) {
-        phrase_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
+        text_append_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
         g_string_append(text, varies ? ", unless a row says otherwise" : "");
     }
     if (sizes->len)
-        phrase_list(g_string_append(text, is_used ? "; " : " Workers: "), sizes, "and");
+        text_append_list(g_string_append(text, is_used ? "; " : " Workers: "), sizes, "and");
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }

@@ -5,9 +5,7 @@ target_sources(results PRIVATE
   detail_tables.c
   json_output.c
   page.c
-  page_markup.c
-  page_text.c
   scoreboard_table.c
   summary_tables.c
-  wording.c
+  table_cells.c
 )

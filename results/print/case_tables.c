@@ -1,16 +1,15 @@
-#include "results/print/case_tables.h"
+#include "results/print/tables.h"
 
-#include "results/explain/causes.h"
-#include "results/explain/notes.h"
-#include "results/print/detail_tables.h"
-#include "results/print/wording.h"
+#include "results/explain/likely_causes.h"
+#include "results/explain/pool_notes.h"
+#include "results/print/table_cells.h"
 
 #include <math.h>
 #include <string.h>
 
 static char *format_median(const struct compared_case *each, const struct compared_pool *pool)
 {
-    return pool->value.count ? wording_median(each, pool) : g_strdup("-");
+    return pool->value.count ? cell_median(each, pool) : g_strdup("-");
 }
 
 static char *format_quartiles(const struct compared_pool *pool, enum metric_unit unit)
@@ -32,11 +31,11 @@ static void add_verdict(struct page *page, const struct compared_case *each,
 {
     struct verdict verdict = pool->verdict;
     page_add_cell(page, isnan(verdict.ratio) ? g_strdup(pool->baseline ? "baseline" : "-")
-                                             : wording_ratio(verdict));
-    page_add_cell(page, isnan(verdict.low) && !pool->baseline ? g_strdup("-")
-                                                              : wording_interval(verdict));
-    page_add_cell(page, wording_verdict(each, verdict));
-    page_style(page, wording_class(each, pool));
+                                             : cell_ratio(verdict));
+    page_add_cell(page,
+                  isnan(verdict.low) && !pool->baseline ? g_strdup("-") : cell_interval(verdict));
+    page_add_cell(page, cell_verdict(each, verdict));
+    page_style(page, cell_class(each, pool));
     page_add_cell(page, note);
     g_autofree char *causes = causes_describe(each, pool, pool->against, CAUSES_SHOWN);
     g_autofree char *why = g_strconcat(*causes ? "why: " : "", causes, NULL);

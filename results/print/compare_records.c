@@ -2,10 +2,9 @@
 #include "results/analysis/sweeps.h"
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
-#include "results/explain/causes.h"
-#include "results/explain/conditions.h"
-#include "results/explain/horizon.h"
-#include "results/explain/notes.h"
+#include "results/explain/likely_causes.h"
+#include "results/explain/pool_notes.h"
+#include "results/explain/run_conditions.h"
 #include "results/print/compare.h"
 #include "results/print/json_output.h"
 

@@ -1,10 +1,8 @@
 /* The answer as a page for people: the same words for a terminal, Markdown and LaTeX. */
 #include "results/base/text.h"
-#include "results/explain/conditions.h"
-#include "results/print/case_tables.h"
+#include "results/explain/run_conditions.h"
 #include "results/print/compare.h"
-#include "results/print/scoreboard_table.h"
-#include "results/print/summary_tables.h"
+#include "results/print/tables.h"
 
 static void add_header(struct page *page, const struct answer *answer)
 {

@@ -1,4 +1,4 @@
-#include "results/print/detail_tables.h"
+#include "results/print/tables.h"
 
 #include "results/analysis/derived.h"
 #include "results/base/text.h"

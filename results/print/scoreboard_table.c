@@ -1,11 +1,11 @@
-#include "results/print/scoreboard_table.h"
+#include "results/print/tables.h"
 
 #include "results/base/text.h"
+#include "results/base/units.h"
 #include "results/base/wrap.h"
-#include "results/explain/gaps.h"
-#include "results/explain/phrases.h"
+#include "results/explain/pool_notes.h"
 #include "results/explain/titles.h"
-#include "results/print/wording.h"
+#include "results/print/table_cells.h"
 
 #include <math.h>
 
@@ -46,7 +46,7 @@ static void add_figure(struct board *board, const struct score_row *row, const c
         page_style(board->page, failed ? "failed" : NULL);
         return;
     }
-    g_autofree char *figure = wording_median(each, pool);
+    g_autofree char *figure = cell_median(each, pool);
     bool is_out = pool->standing != STANDING_RANKED;
     page_add_cell(board->page, is_out ? g_strconcat("(", figure, ")", NULL) : g_strdup(figure));
     board->has_unranked |= is_out;
@@ -169,7 +169,7 @@ static char *format_rank(const struct ranked_pool *pool)
 {
     if (!pool)
         return g_strdup("-");
-    g_autofree char *ratio = phrase_ratio(pool->verdict.ratio);
+    g_autofree char *ratio = units_short_ratio(pool->verdict.ratio);
     return g_strdup_printf("%d%c %4s%s", pool->rank, pool->shared ? '=' : ' ',
                            isnan(pool->verdict.ratio) ? "" : ratio,
                            isnan(pool->verdict.ratio) ? " " : "x");
@@ -203,6 +203,6 @@ void scoreboard_table_add_ranking(struct page *page, const struct analysis *anal
     }
     add_quiet_line(page, "= means that no pool of that rank is shown to beat another. - means that "
                          "the pool lacks one of the topic's cases, or is not ranked on it.");
-    g_autofree char *left_out = gaps_left_out(analysis);
+    g_autofree char *left_out = notes_on_left_out_cases(analysis);
     add_quiet_line(page, left_out);
 }

@@ -1,10 +1,9 @@
-#include "results/print/summary_tables.h"
+#include "results/print/tables.h"
 
 #include "results/analysis/derived.h"
-#include "results/analysis/speedup.h"
 #include "results/base/units.h"
 #include "results/explain/titles.h"
-#include "results/print/wording.h"
+#include "results/print/table_cells.h"
 
 #include <math.h>
 
@@ -31,8 +30,8 @@ static void add_speedups(struct page *page, const struct compared_case *each)
                            (const char *[]){"pool", "speed-up", "interval", "time per join", NULL});
         struct verdict speedup = pool == serial ? verdict_none : speedup_of(each, pool->label);
         page_add_row(page, pool->label);
-        page_add_cell(page, pool == serial ? g_strdup("serial") : or_dash(wording_ratio(speedup)));
-        page_add_cell(page, or_dash(wording_interval(speedup)));
+        page_add_cell(page, pool == serial ? g_strdup("serial") : or_dash(cell_ratio(speedup)));
+        page_add_cell(page, or_dash(cell_interval(speedup)));
         page_add_cell(page, units_duration(quartiles_median(join)));
     }
 }

@@ -1,6 +1,6 @@
 /* Each pitfall on made-up rows, beside the nearest rows that must not get it. */
-#include "results/explain/pitfalls.h"
-#include "results/explain/warnings.h"
+#include "results/explain/config_pitfalls.h"
+#include "results/explain/run_conditions.h"
 #include "results/file/builder.h"
 #include "results/print/compare.h"
 

@@ -2,9 +2,9 @@
 
 #include "results/analysis/sweeps.h"
 #include "results/base/text.h"
-#include "results/explain/conditions.h"
-#include "results/explain/notes.h"
-#include "results/explain/phrases.h"
+#include "results/base/units.h"
+#include "results/explain/pool_notes.h"
+#include "results/explain/run_conditions.h"
 #include "results/explain/titles.h"
 
 #include <math.h>
@@ -133,7 +133,7 @@ void caption_add_stand_ins(struct chart *chart, const struct result_case *each)
         if (result_pool_total(result, METRIC_STAND_IN) > 0)
             g_ptr_array_add(labels, result->label);
     }
-    g_autofree char *names = phrase_list_text(labels);
+    g_autofree char *names = text_list_join(labels);
     if (labels->len)
         chart_add_note(chart, "On poolbench's stand-in, for lack of a join or a loop: %s.", names);
 }

@@ -1,7 +1,7 @@
 #include "plots/figures/common/finding.h"
 
-#include "results/explain/sentences.h"
 #include "results/explain/titles.h"
+#include "results/explain/verdict_sentences.h"
 
 void finding_add_text(struct chart *chart, const struct source *source, guint file, GString *text)
 {

@@ -1,7 +1,8 @@
 #include "plots/figures/common/pool_row.h"
 
 #include "plots/figures/common/caption.h"
-#include "results/explain/phrases.h"
+#include "results/base/text.h"
+#include "results/base/units.h"
 
 #include <math.h>
 
@@ -18,7 +19,7 @@ struct chart_row pool_row(const struct source *source, GHashTable *palette,
 
 static char *format(enum unit unit, double value)
 {
-    g_autofree char *ratio = phrase_ratio(value);
+    g_autofree char *ratio = units_short_ratio(value);
     if (unit == UNIT_RATIO)
         return g_strconcat(ratio, "x", NULL);
     return metric_format(unit == UNIT_DURATION ? METRIC_NS

@@ -4,7 +4,7 @@
 #include "results/analysis/fairness.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
-#include "results/explain/notes.h"
+#include "results/explain/pool_notes.h"
 #include "results/print/exports/export.h"
 #include "results/print/json_output.h"
 

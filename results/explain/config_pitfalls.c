@@ -1,4 +1,4 @@
-#include "results/explain/pitfalls.h"
+#include "results/explain/config_pitfalls.h"
 
 #include "results/base/units.h"
 #include "results/stats/overload.h"

@@ -1,4 +1,6 @@
-#include "results/explain/conditions.h"
+#include "results/explain/run_conditions.h"
+
+#include "results/base/units.h"
 
 #include <math.h>
 #include <string.h>
@@ -112,4 +114,86 @@ void conditions_compare(const struct result_set *old, const struct result_set *s
     for (size_t i = 0; i < G_N_ELEMENTS(fitness_keys); i++)
         compare_key("fitness.", fitness_keys[i], &before->fitness, &after->fitness, differences);
     compare_calibrations(&before->calibration, &after->calibration, differences, warnings);
+}
+
+/* A trial with random arrivals ends a little before or after its planned time, so reaching this
+ * share of the time counts as reaching all of it. */
+#define NEARLY 0.9
+
+static double reached_by(const struct compared_pool *pool)
+{
+    g_autoptr(GArray) lengths = compared_values(pool->result, METRIC_TIMED_NS);
+    g_autoptr(GArray) long_rounds = round_values_of_length(lengths, false);
+    double planned_ns = pool->owner->horizon_ns,
+           timed_ns = quartiles_median(quartiles_of(long_rounds));
+    if (planned_ns == 0)
+        return NAN;
+    return timed_ns >= NEARLY * planned_ns ? planned_ns : timed_ns;
+}
+
+double horizon_reached_ns(const struct analysis *analysis)
+{
+    double least_ns = NAN;
+    for (size_t i = 0; i < analysis->case_count; i++)
+        for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
+            least_ns = fmin(least_ns, reached_by(&analysis->cases[i].pools[j]));
+    return least_ns;
+}
+
+static bool has_slices(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->case_count; i++)
+        for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
+            if (result_pool_was_sliced(analysis->cases[i].pools[j].result))
+                return true;
+    return false;
+}
+
+char *horizon_sentence(const struct analysis *analysis)
+{
+    if (has_slices(analysis))
+        return g_strdup("An older release timed some of these trials in slices of 1 ms, which miss "
+                        "any cost that comes later or only now and then. Measure them again.");
+    double reached_ns = horizon_reached_ns(analysis);
+    if (isnan(reached_ns))
+        return NULL;
+    g_autofree char *reached = units_duration(reached_ns);
+    return g_strdup_printf("Each figure covers %s of a pool's life (the horizon).", reached);
+}
+
+char *warnings_unfinished(const struct result_set *set)
+{
+    g_autofree char *journal = g_strconcat(set->path, RESULT_JOURNAL_SUFFIX, NULL);
+    if (g_str_has_suffix(set->path, RESULT_JOURNAL_SUFFIX))
+        return g_strdup("The run was interrupted or is still going: these are the trials in its "
+                        "journal.");
+    if (!result_set_complete(set))
+        return g_strdup("The run was interrupted: these are the trials that finished.");
+    if (g_file_test(journal, G_FILE_TEST_EXISTS))
+        return g_strdup_printf("A later, unfinished run is in %s.", journal);
+    return NULL;
+}
+
+void warnings_add(GPtrArray *warnings, const struct result_set *set, const char *prefix,
+                  bool weighty_only)
+{
+    g_autofree char *state = warnings_unfinished(set);
+    if (state)
+        g_ptr_array_add(warnings, g_strconcat(prefix, state, NULL));
+    if (set->cases->len == 0)
+        g_ptr_array_add(warnings, g_strconcat(prefix, "The file holds no trials.", NULL));
+
+    if (set->unrun_cases)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s%u of the %u planned cases have no trials, such as %s.",
+                                        prefix, set->unrun_cases,
+                                        set->unrun_cases + set->cases->len, set->first_unrun_case));
+
+    /* These warnings do not change the answer. Oversubscription is deliberate, and most machines
+     * have turbo. */
+    static const char *const harmless[] = {"oversubscribed", "turbo", NULL};
+    const struct facts *recorded = &set->run->warnings;
+    for (size_t i = 0; i < recorded->count; i++)
+        if (!weighty_only || !g_strv_contains(harmless, recorded->items[i].key))
+            g_ptr_array_add(warnings, g_strconcat(prefix, recorded->items[i].text, NULL));
 }

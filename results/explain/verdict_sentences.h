@@ -1,7 +1,7 @@
 /* Writes every sentence that says which pool wins, for the answer, the findings and the captions.
  * Each function appends whole sentences to `text`. */
-#ifndef RESULTS_EXPLAIN_SENTENCES_H
-#define RESULTS_EXPLAIN_SENTENCES_H
+#ifndef RESULTS_EXPLAIN_VERDICT_SENTENCES_H
+#define RESULTS_EXPLAIN_VERDICT_SENTENCES_H
 
 #include "results/analysis/analysis.h"
 

@@ -1,8 +1,8 @@
-#include "results/explain/story.h"
+#include "results/explain/jdk_chapters.h"
 
 #include "results/base/units.h"
-#include "results/explain/happenings.h"
-#include "results/explain/questions.h"
+#include "results/explain/questions/questions.h"
+#include "results/explain/timeline_sentences.h"
 
 #include <math.h>
 
@@ -95,7 +95,7 @@ static char *describe(struct duel duel, const struct compared_case *shown, enum 
     GString *text = g_string_new(NULL);
     if (subject == BURST) {
         for (size_t i = 0; i < shown->pool_count; i++)
-            happenings_in_part(text, &shown->pools[i]);
+            timeline_describe_excerpt(text, &shown->pools[i]);
         return g_string_free(text, FALSE);
     }
     const struct compared_pool *pool = compared_case_find(shown, duel.pool);
@@ -104,8 +104,8 @@ static char *describe(struct duel duel, const struct compared_case *shown, enum 
     if (subject == GROWTH || subject == SHUTDOWN)
         add_lock_times(text, pool, rival);
     if (subject == RETIRING) {
-        happenings_in_trial(text, rival);
-        happenings_in_trial(text, pool);
+        timeline_describe_trial(text, rival);
+        timeline_describe_trial(text, pool);
     }
     sentence_range(text, duel);
     return g_string_free(text, FALSE);

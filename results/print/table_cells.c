@@ -1,10 +1,10 @@
-#include "results/print/wording.h"
+#include "results/print/table_cells.h"
 
 #include "results/base/units.h"
 
 #include <math.h>
 
-char *wording_median(const struct compared_case *each, const struct compared_pool *pool)
+char *cell_median(const struct compared_case *each, const struct compared_pool *pool)
 {
     if (compared_never_recovers(each, pool))
         return g_strdup("never");
@@ -16,13 +16,13 @@ char *wording_median(const struct compared_case *each, const struct compared_poo
     return pool->value.count ? metric_format(each->metric.unit, pool->value.median) : g_strdup("");
 }
 
-char *wording_ratio(struct verdict verdict)
+char *cell_ratio(struct verdict verdict)
 {
     g_autofree char *ratio = units_ratio(verdict.ratio);
     return isnan(verdict.ratio) ? g_strdup("") : g_strconcat(ratio, "x", NULL);
 }
 
-char *wording_interval(struct verdict verdict)
+char *cell_interval(struct verdict verdict)
 {
     g_autofree char *low = units_ratio(verdict.low);
     g_autofree char *high = units_ratio(verdict.high);
@@ -57,7 +57,7 @@ static char *describe(struct verdict verdict, struct metric metric, double margi
     return g_strdup_printf("at most %s %s", size, way);
 }
 
-char *wording_verdict(const struct compared_case *each, struct verdict verdict)
+char *cell_verdict(const struct compared_case *each, struct verdict verdict)
 {
     if (isnan(verdict.ratio))
         return g_strdup("");
@@ -68,7 +68,7 @@ char *wording_verdict(const struct compared_case *each, struct verdict verdict)
                : g_strdup_printf("%s (+%.0f round%s)", words, rounds, rounds == 1 ? "" : "s");
 }
 
-const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
+const char *cell_outcome(const struct compared_case *each, const struct compared_pool *pool)
 {
     if (result_pool_failed(pool->result))
         return pool->result->failure.expected ? "failed as expected" : "FAILED";
@@ -81,7 +81,7 @@ const char *wording_outcome(const struct compared_case *each, const struct compa
     return verdict_word(pool->verdict.kind, each->metric.goal);
 }
 
-const char *wording_class(const struct compared_case *each, const struct compared_pool *pool)
+const char *cell_class(const struct compared_case *each, const struct compared_pool *pool)
 {
     if (result_pool_failed(pool->result))
         return "failed";

@@ -1,9 +1,8 @@
-#include "results/explain/questions.h"
+#include "results/explain/questions/questions.h"
 
 #include "results/base/text.h"
-#include "results/explain/choice.h"
-#include "results/explain/phrases.h"
-#include "results/explain/sentences.h"
+#include "results/base/units.h"
+#include "results/explain/verdict_sentences.h"
 
 #include <math.h>
 
@@ -91,11 +90,11 @@ static GString *answer_duel(const struct question *question, struct duel duel)
         score.losses -= score.slight_losses;
     }
     GString *text = g_string_new(question->words);
-    phrase_start(text, score.wins && score.losses ? "It depends on the work."
-                       : score.wins               ? question->for_pool
-                       : score.losses             ? question->for_rival
-                       : score.undecided          ? "The run cannot tell yet."
-                                                  : question->for_tie);
+    text_start_sentence(text, score.wins && score.losses ? "It depends on the work."
+                              : score.wins               ? question->for_pool
+                              : score.losses             ? question->for_rival
+                              : score.undecided          ? "The run cannot tell yet."
+                                                         : question->for_tie);
     for (int side = 0; side < 2; side++)
         if (forfeits[side])
             g_string_append_printf(text, " %s could not be ranked in every case, as the notes say.",
@@ -211,5 +210,5 @@ void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrA
         choice_add_price(same, analysis, rows);
     for (size_t i = 0; i < G_N_ELEMENTS(answers); i++)
         if (answers[i])
-            phrase_finish(answers[i], paragraphs);
+            text_move_to_list(answers[i], paragraphs);
 }

@@ -1,7 +1,7 @@
-#include "results/explain/happenings.h"
+#include "results/explain/timeline_sentences.h"
 
+#include "results/base/text.h"
 #include "results/base/units.h"
-#include "results/explain/phrases.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ static void finish(GString *text, const struct compared_pool *pool, const GPtrAr
     if (clauses->len == 0)
         return;
     g_string_append_printf(text, "%s%s ", text->len ? " " : "", pool->label);
-    phrase_list(text, clauses, "and");
+    text_append_list(text, clauses, "and");
     g_string_append_c(text, '.');
 }
 
@@ -43,7 +43,7 @@ static void add_shrinking(GPtrArray *clauses, const struct compared_pool *pool, 
                    threads == setup->core ? " (its core)" : "");
 }
 
-void happenings_in_trial(GString *text, const struct compared_pool *pool)
+void timeline_describe_trial(GString *text, const struct compared_pool *pool)
 {
     const GArray *timeline = pool->result->explained.timeline;
     const struct setup *setup = &pool->result->setup;
@@ -90,7 +90,7 @@ static void note(struct occurrences *seen, const struct event *event, int64_t fr
     seen->total_ns += event->end - event->start;
 }
 
-void happenings_in_part(GString *text, const struct compared_pool *pool)
+void timeline_describe_excerpt(GString *text, const struct compared_pool *pool)
 {
     const struct event_window *window = &pool->result->explained.window;
     if (!window->events)

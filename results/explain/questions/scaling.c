@@ -1,8 +1,9 @@
-#include "results/explain/scaling_sentences.h"
+#include "results/explain/questions/questions.h"
 
 #include "results/analysis/sweeps.h"
-#include "results/explain/causes.h"
-#include "results/explain/phrases.h"
+#include "results/base/text.h"
+#include "results/base/units.h"
+#include "results/explain/likely_causes.h"
 #include "results/explain/titles.h"
 #include "results/model/machine.h"
 
@@ -30,7 +31,7 @@ static void append_size(GString *text, const struct compared_pool *pool, const c
 static void append_sequel(GString *text, const struct scaling *scaling)
 {
     g_autofree char *times =
-        phrase_ratio(scaling->last->value.median / scaling->best->value.median);
+        units_short_ratio(scaling->last->value.median / scaling->best->value.median);
     if (scaling->sequel == SEQUEL_NOT_MEASURED) {
         g_string_append(text, ", and nothing larger was measured");
     } else if (scaling->sequel == SEQUEL_LEVEL) {
@@ -49,7 +50,7 @@ static void describe_pool(GString *text, const struct scaling *scaling)
     g_string_append_printf(text, "%s%s is best at ", text->len ? " " : "", scaling->best->label);
     append_size(text, scaling->best, scaling->key);
     if (scaling->best != scaling->first) {
-        g_autofree char *times = phrase_ratio(scaling->speedup.ratio);
+        g_autofree char *times = units_short_ratio(scaling->speedup.ratio);
         g_string_append_printf(text, ", %s%s times ",
                                verdict_differs(scaling->speedup) ? "" : "perhaps ", times);
         append_size(text, scaling->first, scaling->key);
@@ -105,12 +106,12 @@ static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
             struct verdict verdict = pool && pool->value.count
                                          ? scaling_verdict(pool, usual, (int)sweep->len - 1)
                                          : verdict_none;
-            g_autofree char *times = phrase_ratio(verdict.ratio),
+            g_autofree char *times = units_short_ratio(verdict.ratio),
                             *where = title_of_setting(each, "pin");
             if (verdict_differs(verdict))
                 g_ptr_array_add(others, g_strdup_printf("%s times as long %s", times, where));
         }
-        g_autofree char *list = phrase_list_text(others);
+        g_autofree char *list = text_list_join(others);
         if (usual->value.count)
             g_string_append_printf(text,
                                    others->len ? " %s takes %s." : " %s is not shown to differ%s.",
@@ -123,7 +124,7 @@ static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
             "Does placement matter on %s? Each pool is compared with itself %s.", title, where);
         g_string_prepend(text, opening);
     }
-    phrase_finish(text, paragraphs);
+    text_move_to_list(text, paragraphs);
 }
 
 void scaling_answer(const struct analysis *analysis, GPtrArray *paragraphs)
@@ -143,12 +144,12 @@ void scaling_answer(const struct analysis *analysis, GPtrArray *paragraphs)
         g_autofree char *title = title_of_sweep(&scaling->sweep->source->id, scaling->key, NULL);
         g_autofree char *question = g_strdup_printf("How far does each pool scale on %s? ", title);
         told += text->len > 0;
-        phrase_finish(text->len ? g_string_prepend(text, question) : text, paragraphs);
+        text_move_to_list(text->len ? g_string_prepend(text, question) : text, paragraphs);
     }
     if (any_unmeasured && told == 0) {
         GString *text = g_string_new("How far does each pool scale?");
         say_not_measured(text, analysis);
-        phrase_finish(text, paragraphs);
+        text_move_to_list(text, paragraphs);
     }
 
     g_autoptr(GPtrArray) pinned = g_ptr_array_new();

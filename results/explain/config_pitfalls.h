@@ -1,6 +1,6 @@
 /* Finds configuration mistakes that the results reveal, and names the key to change for each. */
-#ifndef RESULTS_EXPLAIN_PITFALLS_H
-#define RESULTS_EXPLAIN_PITFALLS_H
+#ifndef RESULTS_EXPLAIN_CONFIG_PITFALLS_H
+#define RESULTS_EXPLAIN_CONFIG_PITFALLS_H
 
 #include "results/analysis/analysis.h"
 

@@ -1,8 +1,8 @@
-#include "results/explain/overload_sentences.h"
+#include "results/explain/questions/questions.h"
 
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 #include "results/base/units.h"
-#include "results/explain/phrases.h"
 #include "results/explain/titles.h"
 
 #include <math.h>
@@ -16,7 +16,7 @@ static void append_group(GString *text, const GPtrArray *labels, const char *sin
 {
     if (labels->len == 0)
         return;
-    phrase_list(g_string_append_c(text, ' '), labels, "and");
+    text_append_list(g_string_append_c(text, ' '), labels, "and");
     g_string_append_printf(text, " %s %s.", labels->len == 1 ? singular : plural, rest);
 }
 
@@ -43,7 +43,7 @@ static void describe_recovery(GString *text, const struct compared_case *each)
     g_autofree char *promptly = g_strconcat("under ", deadline, NULL);
     append_group(text, prompt, "takes", "take", promptly);
     if (slow->len) {
-        phrase_list(g_string_append_c(text, ' '), slow, "and");
+        text_append_list(g_string_append_c(text, ' '), slow, "and");
         g_string_append_c(text, '.');
     }
     append_group(text, never, "does not recover", "do not recover", "before the next surge");
@@ -77,7 +77,7 @@ static void describe_shares(GString *text, const struct compared_case *each)
         g_string_append_printf(text, " From %s to %s for the ranked pools.", from, to);
     if (growing->len == 0)
         return;
-    phrase_list(g_string_append_c(text, ' '), growing, "and");
+    text_append_list(g_string_append_c(text, ' '), growing, "and");
     g_string_append_printf(text, ". %s behind without limit, so a longer trial would show less.",
                            growing->len == 1 ? "It falls" : "They fall");
 }
@@ -97,7 +97,7 @@ static void answer_heaviest(const struct analysis *analysis, GPtrArray *paragrap
     describe_shares(text, heaviest);
     g_autofree char *place = title_as_place(analysis, heaviest, NULL);
     g_autofree char *question = g_strdup_printf("How many tasks finish in time %s?", place);
-    phrase_finish(text->len ? g_string_prepend(text, question) : text, paragraphs);
+    text_move_to_list(text->len ? g_string_prepend(text, question) : text, paragraphs);
 }
 
 void overload_answer(const struct analysis *analysis, GPtrArray *paragraphs)
@@ -113,7 +113,7 @@ void overload_answer(const struct analysis *analysis, GPtrArray *paragraphs)
         GString *text = g_string_new(NULL);
         g_string_printf(text, "How long does each take to recover %s?", place);
         describe_recovery(text, each);
-        phrase_finish(text, paragraphs);
+        text_move_to_list(text, paragraphs);
         told++;
     }
 }

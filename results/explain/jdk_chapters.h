@@ -1,7 +1,7 @@
 /* Explains where and why the JDK 1.6 and 1.8 designs differ. Each recorded situation gets a
  * chapter. */
-#ifndef RESULTS_EXPLAIN_STORY_H
-#define RESULTS_EXPLAIN_STORY_H
+#ifndef RESULTS_EXPLAIN_JDK_CHAPTERS_H
+#define RESULTS_EXPLAIN_JDK_CHAPTERS_H
 
 #include "results/analysis/analysis.h"
 

@@ -1,9 +1,9 @@
-#include "results/explain/choice.h"
+#include "results/explain/questions/questions.h"
 
 #include "results/base/text.h"
-#include "results/explain/phrases.h"
-#include "results/explain/sentences.h"
+#include "results/base/units.h"
 #include "results/explain/titles.h"
+#include "results/explain/verdict_sentences.h"
 
 #include <math.h>
 
@@ -126,7 +126,7 @@ bool choice_add_verdict(GString *text, const struct analysis *analysis, const GA
     } else if (labels->len == 0) {
         g_string_append(text, "It depends on the work.");
     } else {
-        phrase_list(text, labels, "or");
+        text_append_list(text, labels, "or");
         g_string_append_c(text, '.');
     }
     return true;
@@ -198,7 +198,7 @@ static void add_ties_on_real_work(GString *text, const struct analysis *analysis
                 ranking_verdict(topic, label, duel.rival).kind == VERDICT_EQUIVALENT)
                 g_ptr_array_add(tied, (char *)duel.rival);
         }
-        g_autofree char *names = phrase_list_text(tied);
+        g_autofree char *names = text_list_join(tied);
         if (tied->len)
             g_string_append_printf(text, " On average over tasks of 1 us or more, %s ties with %s.",
                                    label, names);

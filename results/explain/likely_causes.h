@@ -1,6 +1,6 @@
 /* Suggests why one pool is slower than another, from the events that it has many more of. */
-#ifndef RESULTS_EXPLAIN_CAUSES_H
-#define RESULTS_EXPLAIN_CAUSES_H
+#ifndef RESULTS_EXPLAIN_LIKELY_CAUSES_H
+#define RESULTS_EXPLAIN_LIKELY_CAUSES_H
 
 #include "results/analysis/compared_case.h"
 

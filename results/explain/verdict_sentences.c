@@ -1,8 +1,8 @@
-#include "results/explain/sentences.h"
+#include "results/explain/verdict_sentences.h"
 
+#include "results/base/text.h"
 #include "results/base/units.h"
-#include "results/explain/causes.h"
-#include "results/explain/phrases.h"
+#include "results/explain/likely_causes.h"
 #include "results/explain/titles.h"
 
 #include <math.h>
@@ -83,7 +83,7 @@ void sentence_score(GString *text, struct duel duel)
     g_string_append_printf(text, "%s%s is %s than %s in %u of ", text->len ? " " : "", duel.pool,
                            score.wins ? better : worse, duel.rival,
                            score.wins ? score.wins : score.losses);
-    phrase_count(text, total_of(score), duel.analysis->old ? "row" : "case");
+    text_append_count(text, total_of(score), duel.analysis->old ? "row" : "case");
     if (score.wins && score.losses)
         g_string_append_printf(text, ", and %s in %u", worse, score.losses);
     g_string_append_c(text, '.');
@@ -119,7 +119,7 @@ static void append_doubt(GString *text, struct verdict verdict, double margin, c
 static void start_with_place(GString *text, const struct analysis *analysis, struct bout bout)
 {
     g_autofree char *place = title_as_place(analysis, bout.each, bout.pool->policy);
-    phrase_start(text, place);
+    text_start_sentence(text, place);
 }
 
 static void append_cause(GString *text, struct bout bout)
@@ -134,9 +134,9 @@ static char *format_interval(struct verdict verdict)
 {
     g_autofree char *low = verdict.low < 10 && verdict.low >= 0.01
                                ? g_strdup_printf("%.2f", verdict.low)
-                               : phrase_ratio(verdict.low);
+                               : units_short_ratio(verdict.low);
     g_autofree char *high =
-        verdict.high < 10 ? g_strdup_printf("%.2f", verdict.high) : phrase_ratio(verdict.high);
+        verdict.high < 10 ? g_strdup_printf("%.2f", verdict.high) : units_short_ratio(verdict.high);
     return g_strconcat(low, " to ", high, NULL);
 }
 
@@ -154,7 +154,7 @@ static void append_difference(GString *text, const struct analysis *analysis, st
                                title_of_metric(bout.each), bout.rival->label);
         return;
     }
-    g_autofree char *times = phrase_ratio(bout.verdict.ratio);
+    g_autofree char *times = units_short_ratio(bout.verdict.ratio);
     append_excess(text, bout.each, false, times, bout.rival->label);
     g_autofree char *interval = format_interval(bout.verdict);
     if (with_interval)
@@ -223,7 +223,7 @@ static void append_ties(GString *text, struct duel duel, const char *subject)
         g_ptr_array_add(places, describe_bout(duel.analysis, g_array_index(ties, struct bout, i)));
     if (named < ties->len)
         g_ptr_array_add(places, g_strdup_printf("in %u more comparisons", ties->len - named));
-    phrase_list(text, places, "and");
+    text_append_list(text, places, "and");
     g_string_append_c(text, '.');
 }
 
@@ -234,7 +234,7 @@ static void append_undecided(GString *text, struct duel duel, const char *subjec
     if (open->len && !few) {
         g_string_append_printf(text, "%s%s cannot yet be told apart in ", text->len ? " " : "",
                                subject);
-        phrase_count(text, open->len, "comparison");
+        text_append_count(text, open->len, "comparison");
         g_string_append_c(text, '.');
     }
     for (guint i = 0; i < open->len && few; i++) {
@@ -268,8 +268,8 @@ static void append_withheld(GString *text, struct duel duel, const char *subject
         more += g_array_index(withheld, struct bout, i).each->name !=
                 g_array_index(withheld, struct bout, i - 1).each->name;
     if (more)
-        phrase_count(g_string_append(text, ", or in "), more,
-                     duel.analysis->old ? "more row" : "more case");
+        text_append_count(g_string_append(text, ", or in "), more,
+                          duel.analysis->old ? "more row" : "more case");
     g_string_append_c(text, '.');
 }
 
@@ -291,8 +291,8 @@ static void append_behind(GString *text, const struct ranking *ranking, const GP
     const struct compared_case *each = ranking_case(ranking, 0);
     if (!isfinite(last->verdict.ratio))
         return;
-    g_autofree char *from = phrase_ratio(nearest->verdict.ratio);
-    g_autofree char *to = phrase_ratio(last->verdict.ratio);
+    g_autofree char *from = units_short_ratio(nearest->verdict.ratio);
+    g_autofree char *to = units_short_ratio(last->verdict.ratio);
     g_autofree char *times =
         g_str_equal(from, to) ? g_strdup(to) : g_strconcat(from, " to ", to, NULL);
     g_string_append_printf(text, ", and %s ", rest->len == 1 ? last->label : "the others");
@@ -323,14 +323,14 @@ void sentence_ranking(GString *text, const char *place, const struct ranking *ra
     }
     if (leaders->len == 0)
         return; /* There is no leader, because the pools beat each other in a cycle. */
-    phrase_start(text, place);
+    text_start_sentence(text, place);
     g_string_append(text, ", ");
     if (rest->len && leaders->len > 1 && !tied)
         g_string_append(text, "the lead is undecided among ");
     if (rest->len == 0 && leaders->len > FEW)
         g_string_append(text, "the pools");
     else
-        phrase_list(text, leaders, "and");
+        text_append_list(text, leaders, "and");
     if (rest->len == 0)
         g_string_append_printf(text, tied ? " tie in %s" : " cannot yet be told apart in %s",
                                title_of_metric(ranking_case(ranking, 0)));
@@ -355,7 +355,7 @@ static void append_distance(GString *text, const struct analysis *analysis,
 {
     const struct compared_case *each = ranking_case(ranking, 0);
     g_autofree char *place = title_as_place(analysis, each, ranking->policy);
-    g_autofree char *times = phrase_ratio(ranking_find(ranking, label)->verdict.ratio);
+    g_autofree char *times = units_short_ratio(ranking_find(ranking, label)->verdict.ratio);
     g_string_append_printf(text, "%s, %s ", place, label);
     if (each->metric.goal == METRIC_HIGHER)
         g_string_append_printf(text, "is %s times behind %s in %s", times, ranking->leader,
@@ -432,6 +432,6 @@ void sentence_range(GString *text, struct duel duel)
         g_ptr_array_add(
             parts, g_strdup_printf("the run cannot tell in %u", score.undecided + score.withheld));
     g_string_append_printf(text, " Of the %u cases of this kind, ", total_of(score));
-    phrase_list(text, parts, "and");
+    text_append_list(text, parts, "and");
     g_string_append_c(text, '.');
 }

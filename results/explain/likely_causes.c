@@ -1,4 +1,4 @@
-#include "results/explain/causes.h"
+#include "results/explain/likely_causes.h"
 
 #include "results/analysis/sweeps.h"
 #include "results/base/units.h"
