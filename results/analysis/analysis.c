@@ -16,33 +16,14 @@ static struct analysis *start_analysis(const struct result_set *set, const char 
         .metric = metric,
         .margin = margin >= 0 ? margin : VERDICT_MARGIN,
         .cases = g_new(struct compared_case, most_cases),
-        .labels = g_ptr_array_new(),
-        .usual_workers = NAN,
-        .rankings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .pools = g_ptr_array_new(),
         .topics = g_ptr_array_new_with_free_func(ranking_free),
     };
-    g_hash_table_insert(analysis->rankings, NULL, g_ptr_array_new());
     return analysis;
 }
 
-const GPtrArray *analysis_rankings(const struct analysis *analysis,
-                                   const struct compared_case *each)
-{
-    const GPtrArray *found = g_hash_table_lookup(analysis->rankings, each);
-    return found ? found : g_hash_table_lookup(analysis->rankings, NULL);
-}
-
-static void rank_case(struct analysis *analysis, const struct compared_case *each)
-{
-    if (!each || g_hash_table_contains(analysis->rankings, each))
-        return;
-    GPtrArray *rankings = g_ptr_array_new_with_free_func(ranking_free);
-    ranking_add_case(rankings, each);
-    g_hash_table_insert(analysis->rankings, (void *)each, rankings);
-}
-
-/* Adds a ranking for `topic`, made from the cases whose topic is `of_cases`. It uses their `view`,
- * or their own metric if `view` is VIEWS. Returns whether any pool could be ranked. */
+/* Adds a ranking for `topic`, made from the cases whose topic is `of_cases`. Each case is ranked by
+ * `view`, or by its main metric if `view` is VIEWS. Returns whether any pool could be ranked. */
 static bool add_topic(struct analysis *analysis, enum topic topic, enum topic of_cases,
                       enum view view)
 {
@@ -51,8 +32,7 @@ static bool add_topic(struct analysis *analysis, enum topic topic, enum topic of
         const struct compared_case *own = &analysis->cases[i];
         const struct compared_case *each = view == VIEWS ? own : own->views[view];
         if (own->topic == of_cases && each && (view == VIEWS || !each->pools->former_meaning))
-            g_ptr_array_extend(rankings, (GPtrArray *)analysis_rankings(analysis, each), NULL,
-                               NULL);
+            g_ptr_array_extend(rankings, each->rankings, NULL, NULL);
     }
     struct ranking *ranking = ranking_of_topic(topic, rankings);
     if (ranking)
@@ -60,8 +40,8 @@ static bool add_topic(struct analysis *analysis, enum topic topic, enum topic of
     return ranking != NULL;
 }
 
-/* Whether the topic's cases share one metric. Round trips are compared by their mean and other
- * latencies by their tail, and a ranking must not average the two. */
+/* Whether the topic's cases share one metric. Only latency cases can differ: round trips use the
+ * mean and the others use p99. A ranking must not average the two. */
 static bool has_one_metric(const struct analysis *analysis, enum topic topic)
 {
     const char *metric = NULL;
@@ -78,9 +58,9 @@ static void rank_topics(struct analysis *analysis)
 {
     for (enum topic topic = TOPIC_NONE + 1; topic < TOPIC_CPU; topic++)
         add_topic(analysis, topic, topic, has_one_metric(analysis, topic) ? VIEWS : VIEW_P99);
-    /* CPU time is ranked on the first of these topics that has cases. Latency comes first because
-     * its pools are partly idle; a busy pool's CPU time only repeats its throughput. Averaging over
-     * several topics could hide a cost. */
+    /* CPU time is ranked on the first topic in for_cpu that has cases, because an average over
+     * several topics could hide a cost. Latency comes first because its pools are partly idle. A
+     * busy pool's CPU time says no more than its throughput. */
     static const enum topic for_cpu[] = {TOPIC_LATENCY, TOPIC_THROUGHPUT, TOPIC_OVERHEAD,
                                          TOPIC_FORK_JOIN, TOPIC_JOIN};
     for (size_t i = 0; i < G_N_ELEMENTS(for_cpu); i++)
@@ -108,36 +88,29 @@ static double find_usual_workers(const GPtrArray *cases)
     return usual;
 }
 
-static GPtrArray *find_grain_sweep(const GPtrArray *cases)
-{
-    g_autoptr(GPtrArray) sweeps = sweeps_group(cases, "grain", NULL);
-    GPtrArray *longest = NULL;
-    for (guint i = 0; i < sweeps->len; i++)
-        if (((GPtrArray *)sweeps->pdata[i])->len > (longest ? longest->len : 1))
-            longest = sweeps->pdata[i];
-    return longest ? g_ptr_array_ref(longest) : g_ptr_array_new();
-}
-
-/* Adds the rankings and the other results that need the pools to have run in the same rounds. */
+/* Fills in the fields that are computed from analysis->cases. */
 static struct analysis *finish_analysis(struct analysis *analysis)
 {
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < analysis->case_count && analysis->cases[i].verdicts; i++) {
+    for (size_t i = 0; i < analysis->case_count; i++) {
         struct compared_case *each = &analysis->cases[i];
-        g_ptr_array_add(cases, each);
-        rank_case(analysis, each);
-        for (enum view view = 0; view < VIEWS; view++)
-            rank_case(analysis, each->views[view]);
         for (size_t j = 0; j < each->pool_count; j++)
-            if (g_hash_table_add(seen, (char *)each->pools[j].label))
-                g_ptr_array_add(analysis->labels, (char *)each->pools[j].label);
+            g_ptr_array_add(analysis->pools, &each->pools[j]);
+        if (!each->verdicts)
+            continue;
+        g_ptr_array_add(cases, each);
+        ranking_rank_case(each);
+        for (enum view view = 0; view < VIEWS; view++)
+            if (each->views[view] && each->views[view] != each)
+                ranking_rank_case(each->views[view]);
     }
+    analysis->labels = compared_labels(cases);
     rank_topics(analysis);
     analysis->usual_workers = find_usual_workers(cases);
     analysis->task_sizes = task_sizes_find(cases);
     analysis->scaling = scaling_find(cases);
-    analysis->grain_sweep = find_grain_sweep(cases);
+    g_autoptr(GPtrArray) grains = sweeps_longest_first(cases, "grain");
+    analysis->grain_sweep = grains->len ? g_ptr_array_steal_index(grains, 0) : g_ptr_array_new();
     return analysis;
 }
 
@@ -151,50 +124,48 @@ struct analysis *analysis_new(const struct result_set *set, const char *baseline
     return finish_analysis(analysis);
 }
 
-static GArray *locate_all(const struct result_set *set)
+/* Returns a struct compared_pool for each result in the file, with only `result`, `owner` and `set`
+ * filled in. */
+static GArray *list_rows(const struct result_set *set)
 {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct located_result));
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct compared_pool));
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *owner = result_case_at(set, i);
-        for (guint j = 0; j < owner->results->len; j++)
-            g_array_append_vals(all, &(struct located_result){set, owner, result_pool_at(owner, j)},
-                                1);
+        for (guint j = 0; j < owner->results->len; j++) {
+            struct compared_pool row = {result_pool_at(owner, j), owner, .set = set};
+            g_array_append_val(rows, row);
+        }
     }
-    return all;
-}
-
-static void add_unmatched(struct analysis *analysis, struct located_result row, const char *file)
-{
-    g_array_append_vals(analysis->unmatched, &(struct unmatched_row){row.result, file}, 1);
+    return rows;
 }
 
 struct analysis *analysis_of_runs(const struct result_set *old, const struct result_set *set,
                                   const char *metric)
 {
-    g_autoptr(GArray) old_rows = locate_all(old);
-    g_autoptr(GArray) new_rows = locate_all(set);
+    g_autoptr(GArray) old_rows = list_rows(old);
+    g_autoptr(GArray) new_rows = list_rows(set);
+    struct compared_pool *before = (struct compared_pool *)old_rows->data;
     struct analysis *analysis = start_analysis(set, metric, new_rows->len);
     analysis->old = old;
 
-    g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < old_rows->len; i++) {
-        struct located_result *row = &g_array_index(old_rows, struct located_result, i);
-        g_hash_table_insert(waiting, row->result->name, row);
-    }
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < old_rows->len; i++)
+        g_hash_table_insert(by_name, before[i].result->name, &before[i]);
     for (guint i = 0; i < new_rows->len; i++) {
-        struct located_result row = g_array_index(new_rows, struct located_result, i);
-        struct located_result *match = g_hash_table_lookup(waiting, row.result->name);
+        struct compared_pool row = g_array_index(new_rows, struct compared_pool, i);
+        struct compared_pool *match = g_hash_table_lookup(by_name, row.result->name);
         if (match && match->result) {
             compared_case_init_runs(&analysis->cases[analysis->case_count++], *match, row, metric,
                                     analysis->margin);
-            match->result = NULL;
+            match->result = NULL; /* Marks the old row as matched. */
         } else {
-            add_unmatched(analysis, row, "new");
+            g_array_append_vals(analysis->unmatched, &(struct unmatched_row){row.result, "new"}, 1);
         }
     }
     for (guint i = 0; i < old_rows->len; i++)
-        if (g_array_index(old_rows, struct located_result, i).result)
-            add_unmatched(analysis, g_array_index(old_rows, struct located_result, i), "old");
+        if (before[i].result)
+            g_array_append_vals(analysis->unmatched,
+                                &(struct unmatched_row){before[i].result, "old"}, 1);
     return finish_analysis(analysis);
 }
 
@@ -227,7 +198,7 @@ void analysis_free(struct analysis *analysis)
     g_free(analysis->cases);
     g_array_unref(analysis->unmatched);
     g_ptr_array_unref(analysis->labels);
-    g_hash_table_unref(analysis->rankings);
+    g_ptr_array_unref(analysis->pools);
     g_ptr_array_unref(analysis->topics);
     g_array_unref(analysis->task_sizes);
     g_array_unref(analysis->scaling);

@@ -15,20 +15,20 @@ struct unmatched_row {
 
 struct analysis {
     const struct result_set *set;
-    /* The earlier of two runs, or NULL. With two runs, each case stands for one row that both files
-     * have, and its two pools are labelled "old" and "new". */
+    /* The earlier of two runs, or NULL. With two runs, there is a case for each row that both files
+     * have, and the case's two pools are labelled "old" and "new". */
     const struct result_set *old;
     GArray *unmatched;  /* Each element is a struct unmatched_row. */
     const char *metric; /* The metric that the caller chose, or NULL to use each case's own. */
     double margin;
     size_t case_count;
     struct compared_case *cases;
+    GPtrArray *pools; /* Every struct compared_pool of `cases`, case by case. */
 
-    /* The fields below are empty unless the pools ran in the same rounds. So they are empty for two
-     * runs, for a search by `tune` and for another program's file. */
+    /* The fields below need pools that ran in the same rounds. They are empty when two runs are
+     * compared, and for a file from `tune` or from another program. */
     GPtrArray *labels;    /* Every pool's label, in the order of the run. */
     double usual_workers; /* The commonest worker count; NAN if the file does not say. */
-    GHashTable *rankings; /* Read this table through analysis_rankings. */
     /* Each element is a struct ranking, one for each topic that has ranked pools. */
     GPtrArray *topics;
     GArray *task_sizes; /* Each element is a struct task_sizes. */
@@ -45,14 +45,11 @@ struct analysis *analysis_of_runs(const struct result_set *old, const struct res
                                   const char *metric);
 void analysis_free(struct analysis *analysis);
 
-/* Returns the rankings of a case or view. There is one ranking, or one for each rejection policy.
- * The array is empty if the case is NULL or is not ranked. */
-const GPtrArray *analysis_rankings(const struct analysis *analysis,
-                                   const struct compared_case *each);
-/* Returns the labels of the ranked pools. The first topic that ranks a pool sets its position. The
- * caller unrefs the array. */
+/* Returns the labels of the ranked pools: those of the first topic in rank order, then any further
+ * ones from each later topic. The caller unrefs the array. */
 GPtrArray *analysis_labels_by_rank(const struct analysis *analysis);
-/* A pool's figures along the sweep of `work` that holds this case, or NULL. */
+/* Returns the pool's task-size thresholds on the sweep of `work` that includes this case, or NULL.
+ */
 const struct task_sizes *analysis_task_sizes(const struct analysis *analysis,
                                              const struct compared_case *each, const char *label);
 

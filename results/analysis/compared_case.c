@@ -1,17 +1,18 @@
 #include "results/analysis/compared_case.h"
 
 #include "results/analysis/fairness.h"
-#include "results/base/units.h"
+#include "results/base/text.h"
 
 #include <math.h>
 #include <string.h>
 
-/* With smaller tasks, a pool's own cost is most of the time. */
+/* A throughput case with smaller tasks than this mostly measures the pool's overhead. */
 #define SMALLEST_REAL_TASK_NS 1000
 
 double compared_floor(const struct result_pool *result, const char *metric)
 {
-    /* The harness itself adds a few dozen pages while a pool runs. */
+    /* Smaller figures are noise, because the harness itself adds a few dozen pages while a pool
+     * runs. */
     const double least_pool_bytes = 1 << 20;
     if (g_str_equal(metric, METRIC_POOL_RSS_BYTES))
         return least_pool_bytes;
@@ -52,7 +53,8 @@ struct quartiles compared_figure(const struct result_pool *result, const char *m
     return quartiles_of(counting);
 }
 
-/* Divides one pool's percentile over all its tasks by the other's. NAN for other metrics. */
+/* Returns one pool's percentile divided by the other's, each taken over all the pool's tasks.
+ * Returns NAN if the metric is not a percentile. */
 static double percentile_ratio(const struct result_pool *over, const struct result_pool *under,
                                const char *metric)
 {
@@ -61,36 +63,13 @@ static double percentile_ratio(const struct result_pool *over, const struct resu
     return ours == theirs ? 1 : ours / theirs;
 }
 
-/* Widens the interval by the machine's drift between two runs. If the drift was not measured,
- * withholds the verdict unless the difference exceeds DRIFT_WITHOUT_CONTROLS. */
-static void allow_for_drift(struct compared_pool *pool, struct metric metric, double margin)
-{
-    struct verdict *verdict = &pool->verdict;
-    double drift = drift_between(pool->against, pool, metric);
-    if (drift == 1 || isnan(verdict->low))
-        return;
-    if (!isnan(drift)) {
-        verdict->low /= drift;
-        verdict->high *= drift;
-        verdict->kind = verdict_judge(verdict->low, verdict->high, margin);
-    } else if (verdict->low <= DRIFT_WITHOUT_CONTROLS &&
-               verdict->high >= 1 / DRIFT_WITHOUT_CONTROLS) {
-        g_autofree char *ratio = units_ratio(verdict->ratio);
-        pool->unequal =
-            g_strdup_printf("%sx, but the machine's drift can reach %gx, and no control shows it",
-                            ratio, DRIFT_WITHOUT_CONTROLS);
-        verdict->withheld = true;
-        verdict->kind = VERDICT_INCONCLUSIVE;
-    }
-}
-
 static double long_median(const GArray *values)
 {
     g_autoptr(GArray) long_rounds = round_values_of_length(values, false);
     return quartiles_of(long_rounds).median;
 }
 
-/* Judges a pool against pool->against. Every verdict of a pair is made here. */
+/* Sets the pool's verdict against pool->against. `values` and `under` are their compared_values. */
 static void judge(const struct compared_case *each, struct compared_pool *pool,
                   const GArray *values, const GArray *under)
 {
@@ -100,14 +79,15 @@ static void judge(const struct compared_case *each, struct compared_pool *pool,
     pool->verdict = verdict_centre_on(
         (each->paired ? verdict_paired : verdict_unpaired)(values, under, each->design),
         percentile_ratio(pool->result, rival->result, each->metric.name), margin);
-    if (two_runs && result_pool_total(pool->result, METRIC_SHORT_TRIAL) +
-                            result_pool_total(rival->result, METRIC_SHORT_TRIAL) >
-                        0)
+    double short_rounds = two_runs ? result_pool_total(pool->result, METRIC_SHORT_TRIAL) +
+                                         result_pool_total(rival->result, METRIC_SHORT_TRIAL)
+                                   : 0;
+    if (short_rounds > 0)
         pool->verdict =
             verdict_cover(pool->verdict, long_median(values) / long_median(under), margin);
-    pool->of_rounds = pool->verdict;
+    pool->before_drift = pool->verdict;
     if (two_runs)
-        allow_for_drift(pool, each->metric, margin);
+        fairness_allow_for_drift(pool, each->metric, margin);
     if (!isnan(pool->verdict.ratio))
         fairness_check(pool, each->metric);
 }
@@ -117,53 +97,30 @@ static void judge_all_pairs(struct compared_case *each, GArray *const *values)
     size_t count = each->pool_count;
     each->verdicts = g_new(struct verdict, count * count);
     for (size_t i = 0; i < count; i++) {
-        each->verdicts[i * count + i] = (struct verdict){
-            .ratio = 1, .low = 1, .high = 1, .kind = VERDICT_EQUIVALENT, .more_rounds = NAN};
+        each->verdicts[i * count + i] = verdict_same;
         for (size_t j = 0; j < i; j++) {
             struct compared_pool pair = each->pools[i];
             pair.against = &each->pools[j];
             judge(each, &pair, values[i], values[j]);
-            g_free(pair.unequal);
+            g_free(pair.mismatch);
             each->verdicts[i * count + j] = pair.verdict;
             each->verdicts[j * count + i] = verdict_invert(pair.verdict);
         }
     }
 }
 
-static bool is_sped_up(const struct setup *setup, const char *metric)
+/* Returns a clause that says what `metric` meant in the format of the pool's file, or NULL if its
+ * meaning has not changed since. Changes in how a trace is read need no clause, because they change
+ * the trace's checksum. */
+static const char *former_meaning(const struct compared_pool *pool, const char *metric)
 {
-    (void)metric;
-    return setup->speed > 0 && setup->speed != 1;
-}
-
-static bool is_cpu_per_task(const struct setup *setup, const char *metric)
-{
-    (void)setup;
-    return strcmp(metric, METRIC_CPU_TIME_PER_TASK_NS) == 0;
-}
-
-/* Metrics whose meaning has changed, oldest first. A change in how a trace is read needs no entry,
- * because it changes the trace's checksum. */
-static const struct {
-    int last_format;
-    bool (*applies)(const struct setup *setup, const char *metric);
-    const char *meaning;
-} former[] = {
-    {1, is_cpu_per_task, "in format 1, cpu_time_per_task_ns includes the harness's own waiting"},
-    {1, is_sped_up, "in format 1, a trace's speed also divides its durations"},
-};
-
-/* Returns a clause that says what this figure meant in the format of `set`, or NULL if its meaning
- * has not changed. Two figures mean the same only if the returned pointers are equal. */
-static const char *former_meaning(const struct result_set *set, const struct result_pool *result,
-                                  const char *metric)
-{
-    int format = set->run->format; /* 0 for an imported file. */
-    for (size_t i = 0; i < G_N_ELEMENTS(former); i++)
-        if (format > 0 && format <= former[i].last_format &&
-            former[i].applies(&result->setup, metric))
-            return former[i].meaning;
-    return NULL;
+    double speed = pool->result->setup.speed;
+    if (pool->set->run->format != 1)
+        return NULL;
+    if (g_str_equal(metric, METRIC_CPU_TIME_PER_TASK_NS))
+        return "in format 1, cpu_time_per_task_ns includes the harness's own waiting";
+    return speed > 0 && speed != 1 ? "in format 1, a trace's speed also divides its durations"
+                                   : NULL;
 }
 
 static void describe_pool(struct compared_pool *pool, const char *metric, const GArray *values)
@@ -176,8 +133,8 @@ static void describe_pool(struct compared_pool *pool, const char *metric, const 
     g_autofree char *sample_key = metric_sample_key(metric);
     double samples = percentile > 0 && values->len ? result_pool_median(result, sample_key) : NAN;
     pool->few_samples = !isnan(samples) && !metric_percentile_is_backed(samples, percentile);
-    pool->former_meaning = former_meaning(pool->set, result, metric);
-    pool->verdict = pool->of_rounds = verdict_none;
+    pool->former_meaning = former_meaning(pool, metric);
+    pool->verdict = pool->before_drift = verdict_none;
 }
 
 static enum standing standing_of(const struct compared_case *each, const struct compared_pool *pool)
@@ -192,20 +149,22 @@ static enum standing standing_of(const struct compared_case *each, const struct 
         return STANDING_OVERLOADED;
     if (each->topic == TOPIC_JOIN && pool->on_stand_in)
         return STANDING_STAND_IN;
-    /* Check for an easier job against each rival, so that pools that all reject equally stay
-     * ranked. */
+    /* Compare with each rival, not with a pool that runs every task. Then pools that all reject the
+     * same share stay ranked. */
     for (size_t i = 0; each->verdicts && i < each->pool_count; i++)
-        if (each->pools[i].value.count && fairness_is_spared(pool, &each->pools[i], each->metric))
+        if (each->pools[i].value.count &&
+            fairness_had_easier_job(pool, &each->pools[i], each->metric))
             return STANDING_EASIER;
     return STANDING_RANKED;
 }
 
-/* Fills in all that depends on the metric. */
+/* Fills in every field of the case and its pools that depends on the metric. */
 static void compare_pools(struct compared_case *each)
 {
     const size_t count = each->pool_count;
     g_autofree GArray **values = g_new0(GArray *, count);
     size_t baseline = count;
+    each->rankings = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
         values[i] = compared_values(each->pools[i].result, each->metric.name);
         describe_pool(&each->pools[i], each->metric.name, values[i]);
@@ -234,8 +193,8 @@ static const char *metric_of_view(const struct compared_case *each, enum view vi
         [VIEW_P99] = METRIC_LATENCY_P99_NS,    [VIEW_CPU] = METRIC_CPU_TIME_PER_TASK_NS,
         [VIEW_MEMORY] = METRIC_POOL_RSS_BYTES, [VIEW_RECOVERY] = METRIC_RECOVERY_NS,
     };
-    /* Each pool splits a computation into tasks differently, so compare total CPU time there, not
-     * CPU time per task. */
+    /* If an operation is a whole computation, each pool splits it into a different number of tasks.
+     * So compare CPU time per operation, not per task. */
     bool counts_tasks = g_strcmp0(each->source->traits.unit, "task") == 0;
     return view == VIEW_CPU && !counts_tasks ? METRIC_CPU_TIME : names[view];
 }
@@ -278,8 +237,9 @@ static enum topic refine_topic(const struct compared_case *each)
     return traits->paced && !traits->times_tasks ? TOPIC_CREATION : traits->topic;
 }
 
-/* Compares the case and its views. The caller must have filled in each pool with pool_of. */
-static void finish(struct compared_case *each)
+/* Compares the case and its views. The caller must have set each pool's result, owner, set, label
+ * and baseline. */
+static void compare_case(struct compared_case *each)
 {
     each->topic = refine_topic(each);
     for (size_t i = 0; i < each->pool_count; i++) {
@@ -289,15 +249,6 @@ static void finish(struct compared_case *each)
     for (enum view view = 0; view < VIEWS && !each->set->imported; view++)
         each->views[view] = view_of(each, metric_of_view(each, view));
     compare_pools(each);
-}
-
-static struct compared_pool pool_of(struct located_result row, const char *label, bool baseline)
-{
-    return (struct compared_pool){.result = row.result,
-                                  .owner = row.owner,
-                                  .set = row.set,
-                                  .label = label,
-                                  .baseline = baseline};
 }
 
 void compared_case_init(struct compared_case *each, const struct result_set *set,
@@ -321,15 +272,17 @@ void compared_case_init(struct compared_case *each, const struct result_set *set
     };
     for (size_t i = 0; i < count; i++) {
         const struct result_pool *result = result_pool_at(source, i);
-        each->pools[i] = pool_of((struct located_result){set, source, result}, result->label,
-                                 g_strcmp0(result->label, each->baseline) == 0);
+        each->pools[i] =
+            (struct compared_pool){result, source, set, .label = result->label,
+                                   .baseline = g_strcmp0(result->label, each->baseline) == 0};
+        /* A pool that is unsupported or skipped will never be a rival. */
         each->design.candidates -= result->failure.status && !result_pool_failed(result);
     }
-    finish(each);
+    compare_case(each);
 }
 
-void compared_case_init_runs(struct compared_case *each, struct located_result old,
-                             struct located_result now, const char *metric, double margin)
+void compared_case_init_runs(struct compared_case *each, struct compared_pool old,
+                             struct compared_pool now, const char *metric, double margin)
 {
     const struct result_case *source = (now.result->rounds ? now : old).owner;
     *each = (struct compared_case){
@@ -342,28 +295,32 @@ void compared_case_init_runs(struct compared_case *each, struct located_result o
         .pool_count = 2,
         .pools = g_new(struct compared_pool, 2),
     };
-    each->pools[0] = pool_of(old, "old", true);
-    each->pools[1] = pool_of(now, "new", false);
-    finish(each);
+    old.label = "old";
+    old.baseline = true;
+    now.label = "new";
+    each->pools[0] = old;
+    each->pools[1] = now;
+    compare_case(each);
 }
 
-static void free_verdicts(struct compared_case *each)
+static void clear_comparison(struct compared_case *each)
 {
     for (size_t i = 0; i < each->pool_count; i++)
-        g_free(each->pools[i].unequal);
+        g_free(each->pools[i].mismatch);
     g_free(each->pools);
     g_free(each->verdicts);
+    g_ptr_array_unref(each->rankings);
 }
 
 void compared_case_clear(struct compared_case *each)
 {
     for (enum view view = 0; view < VIEWS; view++) {
         if (each->views[view] && each->views[view] != each) {
-            free_verdicts(each->views[view]);
+            clear_comparison(each->views[view]);
             g_free(each->views[view]);
         }
     }
-    free_verdicts(each);
+    clear_comparison(each);
 }
 
 const struct compared_pool *compared_case_find(const struct compared_case *each, const char *label)
@@ -372,6 +329,15 @@ const struct compared_pool *compared_case_find(const struct compared_case *each,
         if (g_strcmp0(each->pools[i].label, label) == 0)
             return &each->pools[i];
     return NULL;
+}
+
+GPtrArray *compared_labels(const GPtrArray *cases)
+{
+    GPtrArray *labels = g_ptr_array_new();
+    for (guint i = 0; i < cases->len; i++)
+        for (size_t j = 0; j < compared_case_at(cases, i)->pool_count; j++)
+            text_list_add_once(labels, compared_case_at(cases, i)->pools[j].label);
+    return labels;
 }
 
 struct verdict compared_case_verdict(const struct compared_case *each,

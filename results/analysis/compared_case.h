@@ -5,8 +5,8 @@
 
 #include "results/analysis/compared_pool.h"
 
-/* A view is the same case compared by another metric. Where a function takes a view, VIEWS may
- * stand for the case's own metric. */
+/* A view is the same case compared by another metric. A function that takes a view may also accept
+ * VIEWS, which means the case's main metric. */
 enum view { VIEW_TIME, VIEW_MEDIAN, VIEW_P99, VIEW_CPU, VIEW_MEMORY, VIEW_RECOVERY, VIEWS };
 
 struct compared_case {
@@ -24,29 +24,29 @@ struct compared_case {
     /* verdicts[i * pool_count + j] judges pool i's figure divided by pool j's. The array is NULL if
      * the pools are compared only with the baseline. */
     struct verdict *verdicts;
-    /* The same case by other metrics. A view may be this case itself, and is NULL if no pool has
-     * that metric. A separate view has no views of its own. */
+    /* The same case compared by other metrics. An entry is NULL if no pool has that metric, and
+     * points to this struct if the metric is the main one. In a view, every entry is NULL. */
     struct compared_case *views[VIEWS];
+    /* Each element is a struct ranking. There is one, or one for each rejection policy. The array
+     * is empty if `verdicts` is NULL. */
+    GPtrArray *rankings;
 };
 
-/* A pool's result, with the case and the file that hold it. */
-struct located_result {
-    const struct result_set *set;
-    const struct result_case *owner;
-    const struct result_pool *result;
-};
-
-/* Both functions fill in `each`, which must not move afterwards because its pools point to it. A
- * NULL baseline or metric means the case's own. */
+/* Both functions fill in `each`, which must not move afterwards because its pools point to it. If
+ * `baseline` or `metric` is NULL, the case's default is used. */
 void compared_case_init(struct compared_case *each, const struct result_set *set,
                         const struct result_case *source, const char *baseline, const char *metric,
                         double margin);
-void compared_case_init_runs(struct compared_case *each, struct located_result old,
-                             struct located_result now, const char *metric, double margin);
+/* Only `result`, `owner` and `set` may be filled in `old` and `now`. */
+void compared_case_init_runs(struct compared_case *each, struct compared_pool old,
+                             struct compared_pool now, const char *metric, double margin);
 void compared_case_clear(struct compared_case *each);
 
 /* Returns the pool with this label, or NULL if there is none. Either argument may be NULL. */
 const struct compared_pool *compared_case_find(const struct compared_case *each, const char *label);
+/* Returns the labels of the pools of `cases` (struct compared_case), each once and in order of
+ * first appearance. The caller unrefs the array. */
+GPtrArray *compared_labels(const GPtrArray *cases);
 /* Returns the verdict on the pool's figure divided by its rival's, or verdict_none if either is
  * NULL. */
 struct verdict compared_case_verdict(const struct compared_case *each,
@@ -56,11 +56,12 @@ struct verdict compared_case_verdict(const struct compared_case *each,
 /* Returns the metric's floor, or NAN if it has none, as most do. Smaller figures are raised to the
  * floor so that negligible differences cannot decide a verdict. */
 double compared_floor(const struct result_pool *result, const char *metric);
-/* Whether the pool's figure is a recovery time that lasts until the next surge. The true time is
- * then longer, or the pool never recovers. */
+/* Whether the metric is the recovery time, and the pool had not recovered when the next surge
+ * began. */
 bool compared_never_recovers(const struct compared_case *each, const struct compared_pool *pool);
-/* Returns a pool's rounds as they are compared: a total is divided by its metric_divisor, and a
- * pool that failed has no rounds. The caller unrefs the array. */
+/* Returns the values (struct round_value) by which a pool is compared. Each is raised to the
+ * metric's floor and divided by its metric_divisor. A pool that failed has no values. The caller
+ * unrefs the array. */
 GArray *compared_values(const struct result_pool *result, const char *metric);
 /* Returns the median and quartiles to show for a pool. A total is divided by its metric_divisor. */
 struct quartiles compared_figure(const struct result_pool *result, const char *metric);

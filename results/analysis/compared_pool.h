@@ -27,18 +27,19 @@ struct compared_pool {
     const struct result_pool *result;
     const struct result_case *owner;
     const struct result_set *set;
-    /* The pool's case by its own metric, even if this pool belongs to a view. */
+    /* The case as compared by its main metric, even if this struct belongs to a view. */
     const struct compared_case *each;
     const char *label;
     bool baseline;
 
-    /* Empty for a pool that failed: the rounds that it survived would flatter it. */
+    /* The pool's figure. It is empty if the pool failed, because the rounds before the failure
+     * would make the pool look better than it is. */
     struct quartiles value;
     struct humps humps;
     bool few_samples; /* There are too few samples for the percentile that is compared. */
     struct task_shares shares;
-    bool overloaded;
-    bool on_stand_in; /* The pool has no join or loop of its own. */
+    bool overloaded;  /* The pool's queue grew without limit. */
+    bool on_stand_in; /* poolbench supplied a join or loop that the pool lacks. */
     /* The pool's rejection policy. It is set only if the case times rejections. */
     const char *policy;
     /* Describes how an older file format measured this metric. NULL if the meaning is unchanged. */
@@ -47,11 +48,11 @@ struct compared_pool {
 
     const struct compared_pool *against; /* The pool's baseline, or NULL if it has none. */
     struct verdict verdict;              /* Judges the pool's figure divided by its baseline's. */
-    struct verdict of_rounds;            /* The verdict before any allowance for drift. */
-    /* If the pool and its baseline did different work, or the machine's drift is unknown, this
-     * clause gives their ratio and says what differed. Otherwise it is NULL. */
-    char *unequal;
-    bool flattered; /* True if the difference described in `unequal` may favour this pool. */
+    struct verdict before_drift;         /* The verdict before any allowance for drift. */
+    /* NULL unless the pool and its baseline did different work, or ran on a machine whose drift is
+     * unknown. The text gives their ratio and says what differed. */
+    char *mismatch;
+    bool mismatch_helps; /* The mismatch may favour this pool. */
 };
 
 static inline const struct compared_pool *compared_pool_at(const GPtrArray *pools, guint index)

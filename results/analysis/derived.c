@@ -24,8 +24,8 @@ struct quartiles derived_rate(const struct compared_pool *pool)
 }
 
 /* Counts the distinct CPUs that the workers were pinned to. Returns 0 unless every worker was
- * pinned to a single CPU. A worker that never started has no mask, but its CPU was available and
- * still counts. */
+ * pinned to a single CPU. A worker that never started has no recorded CPU, but counts as one more,
+ * since a CPU was reserved for it. */
 static double count_pinned_cpus(const struct result_pool *result)
 {
     g_autoptr(GHashTable) cpus = g_hash_table_new(g_str_hash, g_str_equal);
@@ -40,7 +40,7 @@ static double count_pinned_cpus(const struct result_pool *result)
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
-/* The most threads that the pool's own settings let it run tasks on. */
+/* Returns the most threads that the pool's settings allow it to run tasks on. */
 static double reachable_threads(const struct result_pool *result)
 {
     const struct setup *setup = &result->setup;
@@ -76,8 +76,8 @@ double derived_capacity(const struct compared_pool *pool, double cpus)
     const struct run_context *run = pool->set->run;
     if (count_pinned_cpus(pool->result) > 0)
         return cpus * machine_mean_speed(run, pool->result->worker_cpus);
-    /* The producers are given CPUs first. Workers share the producers' CPUs only when no others are
-     * left. */
+    /* machine_capacity(n) covers the first n CPUs. The producers take those first, so skip them,
+     * unless the workers need the producers' CPUs too. */
     double before = pool->result->setup.no_threads
                         ? 0
                         : fmax(0, fmin(pool->result->setup.producers, machine_cpus(run) - cpus));

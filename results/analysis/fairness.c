@@ -10,8 +10,8 @@
  * margin. */
 static const double MATERIAL_SHARE = 0.01;
 
-/* The share of the tasks that is enough to move this metric. It is far smaller for a tail than for
- * a mean. */
+/* Returns the share of the tasks whose removal could change this metric. The share is far smaller
+ * for a high percentile than for a mean. */
 static double material_share(const char *metric)
 {
     if (g_str_has_suffix(metric, "_max_ns"))
@@ -44,10 +44,10 @@ bool fairness_depends_on_length(const struct compared_pool *pool, const char *me
 {
     if (!pool->overloaded || !metric_counts_lateness(metric))
         return pool->overloaded;
-    /* Two kinds of pool keep their goodput however long the trial runs, even though their queue
-     * grew. An unbounded LIFO pool serves the newest task, so old tasks delay nothing. A pool that
-     * already rejects tasks has reached its limit, and qualifies if nearly all its accepted tasks
-     * are on time. */
+    /* Two kinds of overloaded pool keep their goodput however long the trial runs. One is an
+     * unbounded LIFO pool: it serves the newest task first, so the backlog delays nothing. The
+     * other already rejects tasks, so its queue is at its limit, and still finishes nearly all the
+     * accepted tasks on time. */
     const double nearly_all = 0.9;
     const struct result_pool *result = pool->result;
     return !(result->setup.lifo && result->setup.unbounded) &&
@@ -97,7 +97,8 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
     if (fairness_depends_on_length(pool, metric.name))
         return g_strdup_printf("the queue of %s grew without limit", pool->label);
     double material = material_share(metric.name);
-    /* Rejected or caller-run tasks are no hidden advantage when the metric counts them. */
+    /* Rejecting tasks gives no advantage if the metric counts them. The same goes for running tasks
+     * on the submitter. */
     bool counts_rejections =
         strcmp(metric.name, METRIC_TASKS_REJECTED) == 0 || metric_counts_lateness(metric.name);
     char *how = counts_rejections ? NULL : less_work(pool, rival, material);
@@ -107,12 +108,13 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
 }
 
 /* Describes why the two figures measure different things. Returns NULL if they measure the same. */
-static char *find_mismatch(const struct compared_pool *pool, const struct compared_pool *baseline)
+static char *find_different_meaning(const struct compared_pool *pool,
+                                    const struct compared_pool *baseline)
 {
     if (g_strcmp0(pool->policy, baseline->policy) != 0)
         return g_strdup_printf("%s rejects by %s, and %s by %s", pool->label, pool->policy,
                                baseline->label, baseline->policy);
-    if (pool->former_meaning != baseline->former_meaning)
+    if (g_strcmp0(pool->former_meaning, baseline->former_meaning) != 0)
         return g_strconcat(
             "the files differ in format: ",
             baseline->former_meaning ? baseline->former_meaning : pool->former_meaning, NULL);
@@ -127,18 +129,18 @@ static char *find_mismatch(const struct compared_pool *pool, const struct compar
 void fairness_check(struct compared_pool *pool, struct metric metric)
 {
     struct verdict *verdict = &pool->verdict;
-    g_autofree char *mismatch = find_mismatch(pool, pool->against);
+    g_autofree char *mismatch = find_different_meaning(pool, pool->against);
     g_autofree char *ours = fairness_advantage(pool, pool->against, metric);
     g_autofree char *theirs = fairness_advantage(pool->against, pool, metric);
     if (!mismatch && !ours && !theirs)
         return;
     const char *why = mismatch ? mismatch : ours ? ours : theirs;
     int sign = verdict_sign(verdict->kind, metric.goal);
-    pool->flattered = mismatch || ours;
+    pool->mismatch_helps = mismatch || ours;
     verdict->withheld |= mismatch || (ours && sign >= 0) || (theirs && sign <= 0);
     g_autofree char *ratio = units_ratio(verdict->ratio);
-    g_free(pool->unequal);
-    pool->unequal =
+    g_free(pool->mismatch);
+    pool->mismatch =
         g_strdup_printf("%sx, %s %s", ratio, verdict->withheld ? "but" : "although", why);
     if (verdict->withheld) {
         verdict->kind = VERDICT_INCONCLUSIVE;
@@ -146,8 +148,8 @@ void fairness_check(struct compared_pool *pool, struct metric metric)
     }
 }
 
-bool fairness_is_spared(const struct compared_pool *pool, const struct compared_pool *rival,
-                        struct metric metric)
+bool fairness_had_easier_job(const struct compared_pool *pool, const struct compared_pool *rival,
+                             struct metric metric)
 {
     g_autofree char *how = fairness_advantage(pool, rival, metric);
     enum topic topic = pool->owner->traits.topic;
@@ -159,6 +161,9 @@ bool fairness_is_spared(const struct compared_pool *pool, const struct compared_
 
 /* The control jobs do not detect every kind of drift, so always allow at least this factor. */
 #define LEAST_DRIFT 1.03
+/* The drift factor to assume if none was measured. Identical runs have given intervals that missed
+ * 1 by a factor of up to 1.67. */
+#define DRIFT_WITHOUT_CONTROLS 1.7
 
 static double factor(double a, double b)
 {
@@ -171,8 +176,11 @@ static double change_of(const struct compared_pool *old, const struct compared_p
     return factor(result_pool_median(old->result, metric), result_pool_median(now->result, metric));
 }
 
-double drift_between(const struct compared_pool *old, const struct compared_pool *now,
-                     struct metric metric)
+/* Returns the drift as a factor of 1 or more. Drift is measured by the control jobs, which are
+ * fixed jobs timed before each round. Returns 1 if the metric is not a time or a rate, and NAN if
+ * the files have no controls that apply. */
+static double drift_between(const struct compared_pool *old, const struct compared_pool *now,
+                            struct metric metric)
 {
     static const char *const controls[] = {METRIC_CONTROL_COMPUTE_NS, METRIC_CONTROL_LOCK_NS,
                                            METRIC_CONTROL_THREAD_NS};
@@ -192,8 +200,29 @@ double drift_between(const struct compared_pool *old, const struct compared_pool
     /* The calibration sets the size of every task, so a change in it counts as drift. */
     drift = fmax(drift, factor(facts_number(&old->set->run->calibration, "work_steps_per_us"),
                                facts_number(&now->set->run->calibration, "work_steps_per_us")));
-    /* Core-to-core latency changes severalfold when a virtual CPU migrates, but it is only a part
-     * of any figure, so its effect is capped. */
+    /* Core-to-core latency can change severalfold when a virtual CPU migrates. That latency makes
+     * up only a part of any figure, so cap its effect. */
     double latency = change_of(old, now, METRIC_CORE_LATENCY_NS);
     return isnan(latency) ? drift : fmax(drift, fmin(latency, DRIFT_WITHOUT_CONTROLS));
+}
+
+void fairness_allow_for_drift(struct compared_pool *pool, struct metric metric, double margin)
+{
+    struct verdict *verdict = &pool->verdict;
+    double drift = drift_between(pool->against, pool, metric);
+    if (drift == 1 || isnan(verdict->low))
+        return;
+    if (!isnan(drift)) {
+        verdict->low /= drift;
+        verdict->high *= drift;
+        verdict->kind = verdict_judge(verdict->low, verdict->high, margin);
+    } else if (verdict->low <= DRIFT_WITHOUT_CONTROLS &&
+               verdict->high >= 1 / DRIFT_WITHOUT_CONTROLS) {
+        g_autofree char *ratio = units_ratio(verdict->ratio);
+        pool->mismatch =
+            g_strdup_printf("%sx, but the machine's drift can reach %gx, and no control shows it",
+                            ratio, DRIFT_WITHOUT_CONTROLS);
+        verdict->withheld = true;
+        verdict->kind = VERDICT_INCONCLUSIVE;
+    }
 }

@@ -1,5 +1,6 @@
-/* Checks that two pools' figures measure the same job. A pool has an easier job if it runs fewer
- * tasks, borrows its submitter's CPU or lets its queue grow without limit. */
+/* Checks that two pools' figures can fairly be compared. A pool has an easier job if it runs fewer
+ * tasks, borrows its submitter's CPU or lets its queue grow without limit. Between two runs, the
+ * machine's speed may also drift. */
 #ifndef RESULTS_ANALYSIS_FAIRNESS_H
 #define RESULTS_ANALYSIS_FAIRNESS_H
 
@@ -12,28 +13,24 @@ void fairness_describe(struct compared_pool *pool);
  * for this metric. */
 bool fairness_depends_on_length(const struct compared_pool *pool, const char *metric);
 
-/* Returns a clause that says how `pool` had an easier job than `rival`, or NULL if it did not. Free
- * the clause with g_free. A NULL rival stands for a pool whose workers ran every task. */
+/* Returns a clause that says how `pool` had an easier job than `rival`, or NULL if it did not. If
+ * `rival` is NULL, the comparison is with a pool whose workers ran every task. Free the clause with
+ * g_free. */
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
                          struct metric metric);
 
-/* Sets `unequal` and `flattered` on a pool that has a verdict. If one side had an easier job, the
- * verdict is withheld unless that side lost anyway. */
+/* Sets `mismatch` and `mismatch_helps` on a pool that has a verdict. If the pool or its baseline
+ * had an easier job, withholds the verdict unless the one with the easier job lost anyway. */
 void fairness_check(struct compared_pool *pool, struct metric metric);
 
-/* Whether the pool had an easier job than its rival, by the stricter rule that rankings use. Tasks
- * run by the submitter count even if the pool's spec asked for that, except in fork-join. */
-bool fairness_is_spared(const struct compared_pool *pool, const struct compared_pool *rival,
-                        struct metric metric);
+/* A stricter form of fairness_advantage, for rankings. Tasks that the submitter ran count as an
+ * advantage even if the pool's spec asked for caller-runs. Fork-join cases are exempt from that
+ * extra rule. */
+bool fairness_had_easier_job(const struct compared_pool *pool, const struct compared_pool *rival,
+                             struct metric metric);
 
-/* The drift factor to assume if none was measured. Identical runs have given intervals that missed
- * 1 by a factor of up to 1.67. */
-#define DRIFT_WITHOUT_CONTROLS 1.7
-
-/* Returns the drift as a factor of 1 or more. It comes from the controls, which are fixed jobs
- * timed before each round. Returns 1 if the metric is not a time or a rate, and NAN if the files
- * have no controls that apply. */
-double drift_between(const struct compared_pool *old, const struct compared_pool *now,
-                     struct metric metric);
+/* Widens the interval of a verdict between two runs by the machine's drift. If the drift was not
+ * measured, withholds the verdict unless the difference is too large to be drift. */
+void fairness_allow_for_drift(struct compared_pool *pool, struct metric metric, double margin);
 
 #endif

@@ -17,15 +17,15 @@ static struct verdict verdict_on(const struct compared_case *each, const char *l
     return each->metric.goal == METRIC_HIGHER ? verdict_invert(verdict) : verdict;
 }
 
-/* The ratio and both ends of the interval are geometric means over the cases. That interval is
- * wider than independent errors would need, but the same machine noise affects every case. It also
- * ensures that a pool that wins or ties in every case wins or ties in the topic. */
+/* For a topic, the ratio and both ends of the interval are geometric means over the cases.
+ * Independent errors would allow a narrower interval, but the same machine noise affects every
+ * case. Averaging the ends also means that a pool that wins or ties in every case wins or ties in
+ * the topic. */
 struct verdict ranking_verdict(const struct ranking *ranking, const char *label, const char *rival)
 {
-    struct verdict mean = verdict_on(ranking_case(ranking, 0), label, rival);
     if (ranking->cases->len == 1)
-        return mean;
-    mean = (struct verdict){.ratio = 1, .low = 1, .high = 1, .more_rounds = NAN};
+        return verdict_on(ranking_case(ranking, 0), label, rival);
+    struct verdict mean = verdict_same;
     double weight = 1.0 / ranking->cases->len;
     for (guint i = 0; i < ranking->cases->len; i++) {
         struct verdict one = verdict_on(ranking_case(ranking, i), label, rival);
@@ -74,9 +74,9 @@ static void choose_leader(struct ranking *ranking)
     ranking->leader = leader ? leader->label : NULL;
 }
 
-/* Makes the ratios to the leader agree with the pairwise verdicts. Pool A may beat pool B in rounds
- * that the leader did not run, yet have the worse ratio to the leader. B's ratio is then recomputed
- * as (B / A) * (A / leader). Returns whether any ratio changed. */
+/* Makes the ratios to the leader agree with the pairwise verdicts. Each ratio uses only the rounds
+ * that its two pools share, so A can beat B and still have the worse ratio to the leader. B's ratio
+ * is then recomputed as (B / A) * (A / leader). Returns whether any ratio changed. */
 static bool follow_verdicts(struct ranking *ranking)
 {
     bool changed = false;
@@ -152,11 +152,13 @@ static bool counts_on_all(const struct ranking *ranking, const char *label)
 static void rank_pools(struct ranking *ranking, const char *const *labels)
 {
     const struct compared_case *first = ranking_case(ranking, 0);
-    ranking->pools = g_new0(struct ranked_pool, first->pool_count);
+    GArray *pools = g_array_new(FALSE, FALSE, sizeof(struct ranked_pool));
     for (size_t i = 0; i < first->pool_count; i++)
         if (counts_on_all(ranking, first->pools[i].label) &&
             (!labels || g_strv_contains(labels, first->pools[i].label)))
-            ranking->pools[ranking->pool_count++].label = first->pools[i].label;
+            g_array_append_vals(pools, &(struct ranked_pool){.label = first->pools[i].label}, 1);
+    ranking->pools = (struct ranked_pool *)pools->data;
+    ranking->pool_count = pools->len;
     choose_leader(ranking);
     doubt_lone_best(ranking);
     for (size_t i = 0; i < ranking->pool_count; i++)
@@ -164,11 +166,8 @@ static void rank_pools(struct ranking *ranking, const char *const *labels)
             ranking_verdict(ranking, ranking->pools[i].label, ranking->leader);
     for (size_t turn = 0; turn < ranking->pool_count && follow_verdicts(ranking); turn++)
         continue;
-    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(struct ranked_pool));
-    g_array_append_vals(sorted, ranking->pools, (guint)ranking->pool_count);
-    g_array_sort_with_data(sorted, by_ratio, (void *)ranking->leader);
-    for (guint i = 0; i < sorted->len; i++)
-        ranking->pools[i] = g_array_index(sorted, struct ranked_pool, i);
+    g_array_sort_with_data(pools, by_ratio, (void *)ranking->leader);
+    ranking->pools = (struct ranked_pool *)g_array_free(pools, FALSE);
     give_ranks(ranking);
 }
 
@@ -179,24 +178,23 @@ static struct ranking *ranking_new(enum topic topic, const char *policy)
     return ranking;
 }
 
-void ranking_add_case(GPtrArray *rankings, const struct compared_case *each)
+void ranking_rank_case(struct compared_case *each)
 {
     g_autoptr(GPtrArray) policies = g_ptr_array_new();
-    for (size_t i = 0; i < each->pool_count; i++) {
-        const char *policy = each->pools[i].policy;
-        if (policy)
-            text_list_add_once(policies, policy);
-    }
+    for (size_t i = 0; i < each->pool_count; i++)
+        if (each->pools[i].policy)
+            text_list_add_once(policies, each->pools[i].policy);
+    g_ptr_array_set_free_func(each->rankings, ranking_free);
     for (guint i = 0; i < MAX(policies->len, 1); i++) {
         struct ranking *ranking =
             ranking_new(each->topic, policies->len ? text_list_at(policies, i) : NULL);
-        g_ptr_array_add(ranking->cases, (void *)each);
+        g_ptr_array_add(ranking->cases, each);
         rank_pools(ranking, NULL);
-        g_ptr_array_add(rankings, ranking);
+        g_ptr_array_add(each->rankings, ranking);
     }
 }
 
-bool ranking_took_on(const struct ranking *ranking, const char *label)
+bool ranking_competed(const struct ranking *ranking, const char *label)
 {
     const struct compared_pool *pool = compared_case_find(ranking_case(ranking, 0), label);
     return ranking_admits(ranking, pool) && pool->standing <= STANDING_EASIER;
@@ -208,22 +206,28 @@ static size_t count_common_pools(const struct ranking *one, const struct ranking
 {
     const struct compared_case *each = ranking_case(one, 0);
     size_t count = 0;
-    for (size_t i = 0; i < each->pool_count && one->pool_count && other->pool_count; i++)
-        count += ranking_took_on(one, each->pools[i].label) &&
-                 ranking_took_on(other, each->pools[i].label);
+    for (size_t i = 0; i < each->pool_count; i++)
+        count += ranking_competed(one, each->pools[i].label) &&
+                 ranking_competed(other, each->pools[i].label);
     return count;
 }
 
-/* The case on which the most pools competed sets the topic's pools. Another case is included if
- * more than half of those pools competed on it. A pool is ranked in the topic only if it is ranked
- * on every included case. */
+size_t ranking_competitors(const struct ranking *ranking)
+{
+    return count_common_pools(ranking, ranking);
+}
+
+/* Finds the case on which the most pools competed. The topic includes each case on which more than
+ * half of those pools competed. A pool is ranked in the topic only if it is ranked on every
+ * included case. */
 struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings)
 {
     const struct ranking *fullest = NULL;
     size_t most = 0;
     for (guint i = 0; i < rankings->len; i++) {
-        size_t count = count_common_pools(ranking_at(rankings, i), ranking_at(rankings, i));
-        fullest = count > most ? ranking_at(rankings, i) : fullest;
+        const struct ranking *one = ranking_at(rankings, i);
+        size_t count = one->pool_count ? ranking_competitors(one) : 0;
+        fullest = count > most ? one : fullest;
         most = MAX(most, count);
     }
     if (!fullest)
@@ -231,9 +235,9 @@ struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings)
     struct ranking *ranking = ranking_new(topic, fullest->policy);
     for (guint i = 0; i < rankings->len; i++) {
         const struct ranking *one = ranking_at(rankings, i);
-        if (g_strcmp0(one->policy, fullest->policy) == 0 &&
+        if (one->pool_count && g_strcmp0(one->policy, fullest->policy) == 0 &&
             2 * count_common_pools(one, fullest) > most)
-            g_ptr_array_add(ranking->cases, one->cases->pdata[0]);
+            g_ptr_array_add(ranking->cases, (void *)ranking_case(one, 0));
         else
             ranking->left_out++;
     }

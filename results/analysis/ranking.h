@@ -1,5 +1,5 @@
-/* The pools in order, on one case or on all the cases of a topic. A ranking only reads the
- * verdicts of its cases, so it cannot contradict them. */
+/* Ranks the pools on one case, or on all the cases of a topic. A ranking is built only from the
+ * cases' verdicts, so it cannot contradict them. */
 #ifndef RESULTS_ANALYSIS_RANKING_H
 #define RESULTS_ANALYSIS_RANKING_H
 
@@ -39,10 +39,9 @@ static inline const struct compared_case *ranking_case(const struct ranking *ran
     return ranking->cases->pdata[index];
 }
 
-/* Adds the ranking of a case to `rankings`, or one for each rejection policy that its pools have.
- */
-void ranking_add_case(GPtrArray *rankings, const struct compared_case *each);
-/* Combines rankings of single cases. NULL if no pool can be ranked on them. */
+/* Fills each->rankings. */
+void ranking_rank_case(struct compared_case *each);
+/* Combines the rankings of single cases into one. Returns NULL if no pool is ranked on them all. */
 struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings);
 /* Returns a copy of the ranking with only the pools in `labels`, or all if `labels` is NULL. The
  * copy uses the same verdicts. */
@@ -51,10 +50,13 @@ void ranking_free(void *ranking);
 
 /* Returns the pool's entry, or NULL if the pool is not ranked. */
 const struct ranked_pool *ranking_find(const struct ranking *ranking, const char *label);
-/* Whether the pool has this ranking's rejection policy, or none. False for a NULL pool. */
+/* Whether the pool belongs in this ranking: it has the ranking's rejection policy, or no policy.
+ * Returns false if `pool` is NULL. */
 bool ranking_admits(const struct ranking *ranking, const struct compared_pool *pool);
 /* Whether the pool competed on the ranking's first case, even if it then failed or fell behind. */
-bool ranking_took_on(const struct ranking *ranking, const char *label);
+bool ranking_competed(const struct ranking *ranking, const char *label);
+/* Counts the pools for which ranking_competed is true. */
+size_t ranking_competitors(const struct ranking *ranking);
 /* Returns the verdict on the factor by which the pool `label` trails `rival`. Both must be
  * ranked. */
 struct verdict ranking_verdict(const struct ranking *ranking, const char *label, const char *rival);

@@ -1,6 +1,7 @@
 #include "results/analysis/scaling.h"
 
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 #include "results/model/machine.h"
 
 #include <math.h>
@@ -35,14 +36,14 @@ static const struct compared_pool *timed_pool(const struct compared_case *each, 
                : NULL;
 }
 
-static enum sequel sequel_of(const struct scaling *scaling, double margin)
+static enum trend trend_of(const struct scaling *scaling, double margin)
 {
     if (scaling->best == scaling->last)
-        return SEQUEL_NOT_MEASURED;
+        return TREND_NOT_MEASURED;
     struct verdict slowing = scaling_verdict(scaling->last, scaling->best, (int)scaling->cases - 1);
     if (slowing.ratio <= 1 + margin)
-        return slowing.low >= 1 / (1 + margin) ? SEQUEL_LEVEL : SEQUEL_SEEMS_LEVEL;
-    return verdict_differs(slowing) ? SEQUEL_FALLS : SEQUEL_UNDECIDED;
+        return slowing.low >= 1 / (1 + margin) ? TREND_LEVEL : TREND_SEEMS_LEVEL;
+    return verdict_differs(slowing) ? TREND_FALLS : TREND_UNDECIDED;
 }
 
 static void add_pool(GArray *all, const GPtrArray *sweep, const char *key, const char *label)
@@ -64,13 +65,12 @@ static void add_pool(GArray *all, const GPtrArray *sweep, const char *key, const
     if (!scaling.first || !scaling.best ||
         !(sweeps_value(scaling.first->each, key) < sweeps_value(scaling.last->each, key)))
         return;
-    /* The best size was picked from all the sizes, so divide the risk of a false verdict among
+    /* `best` was picked from all the thread counts, so divide the risk of a false verdict among
      * them. */
-    scaling.speedup =
-        scaling.best == scaling.first
-            ? (struct verdict){1, 1, 1, .kind = VERDICT_EQUIVALENT, .more_rounds = NAN}
-            : scaling_verdict(scaling.first, scaling.best, (int)scaling.cases - 1);
-    scaling.sequel = sequel_of(&scaling, margin);
+    scaling.speedup = scaling.best == scaling.first
+                          ? verdict_same
+                          : scaling_verdict(scaling.first, scaling.best, (int)scaling.cases - 1);
+    scaling.trend = trend_of(&scaling, margin);
     g_array_append_val(all, scaling);
 }
 
@@ -91,16 +91,14 @@ GArray *scaling_find(const GPtrArray *cases)
     for (const char *const *key = (const char *[]){"workers", "producers", NULL}; *key; key++) {
         g_autoptr(GPtrArray) sweeps = sweeps_group(cases, *key, NULL);
         for (guint i = 0; i < sweeps->len; i++) {
-            const GPtrArray *sweep = sweeps->pdata[i];
-            g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-            for (guint j = 0; j < sweep->len && has_throughput(compared_case_at(sweep, j), *key);
-                 j++) {
-                const struct compared_case *each = compared_case_at(sweep, j);
-                for (size_t k = 0; k < each->pool_count; k++)
-                    if (g_hash_table_add(seen, (char *)each->pools[k].label))
-                        add_pool(all, sweep, *key, each->pools[k].label);
-            }
+            const GPtrArray *sweep = sweeps_at(sweeps, i);
+            if (!has_throughput(compared_case_at(sweep, 0), *key))
+                continue;
+            g_autoptr(GPtrArray) labels = compared_labels(sweep);
+            for (guint j = 0; j < labels->len; j++)
+                add_pool(all, sweep, *key, text_list_at(labels, j));
         }
     }
+
     return all;
 }

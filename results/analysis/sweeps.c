@@ -32,7 +32,7 @@ double sweeps_load(const struct compared_case *each)
 
 const struct fact *sweeps_assignment(const struct case_id *id, const char *key)
 {
-    /* If a plug-in has a key of the same name, the workload's key has a prefix. */
+    /* The case's name says "workload.KEY" if a plug-in also has a key named KEY. */
     g_autofree char *prefixed = key ? g_strconcat("workload.", key, NULL) : NULL;
     const struct fact *found = facts_find(&id->assignments, prefixed);
     found = found ? found : facts_find(&id->assignments, key);
@@ -66,7 +66,8 @@ static int by_value(const void *left, const void *right, void *key)
     return (a > b) - (a < b);
 }
 
-/* If two cases have the same value, drops the one that only has it by default. */
+/* If two cases of the sorted sweep have the same value of `key`, drops the case that got the value
+ * by default. */
 static void drop_repeated_default(GPtrArray *sweep, const char *key)
 {
     for (guint i = sweep->len; i-- > 1;) {
@@ -95,9 +96,23 @@ GPtrArray *sweeps_group(const GPtrArray *cases, const char *key, const char *oth
         g_ptr_array_add(sweep, (void *)each);
     }
     for (guint i = 0; key && i < sweeps->len; i++) {
-        g_ptr_array_sort_with_data(sweeps->pdata[i], by_value, (void *)key);
+        g_ptr_array_sort_with_data(sweeps_at(sweeps, i), by_value, (void *)key);
         if (!other_key)
-            drop_repeated_default(sweeps->pdata[i], key);
+            drop_repeated_default(sweeps_at(sweeps, i), key);
     }
+    return sweeps;
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    return (int)(*(GPtrArray *const *)right)->len - (int)(*(GPtrArray *const *)left)->len;
+}
+
+GPtrArray *sweeps_longest_first(const GPtrArray *cases, const char *key)
+{
+    GPtrArray *sweeps = sweeps_group(cases, key, NULL);
+    g_ptr_array_sort(sweeps, longest_first);
+    while (sweeps->len && sweeps_at(sweeps, sweeps->len - 1)->len < 2)
+        g_ptr_array_remove_index(sweeps, sweeps->len - 1);
     return sweeps;
 }

@@ -9,15 +9,24 @@
  * `other_key` may be NULL. If both keys are NULL, cases are grouped by name. */
 GPtrArray *sweeps_group(const GPtrArray *cases, const char *key, const char *other_key);
 
-/* The value of `workers` or of a workload's numeric key; NAN if the case has none. */
+/* Like sweeps_group, but keeps only the sweeps of two or more cases, and puts the longest first. */
+GPtrArray *sweeps_longest_first(const GPtrArray *cases, const char *key);
+
+static inline GPtrArray *sweeps_at(const GPtrArray *sweeps, guint index)
+{
+    return sweeps->pdata[index];
+}
+
+/* Returns the case's value of `key`, which is "workers" or a numeric key of the workload. Returns
+ * NAN if the case has no such key. */
 double sweeps_value(const struct compared_case *each, const char *key);
-/* Returns the share of the workers' time that the case's rate needs outside surges. Returns NAN if
- * the case has no rate, or if its pools differ in size. */
+/* Returns the case's load outside surges: the share of the workers' time that the arriving tasks
+ * need. Returns NAN if the case has no rate, or if its pools differ in size. */
 double sweeps_load(const struct compared_case *each);
 /* Returns the key's assignment from the case's name, or NULL if the case uses the default. */
 const struct fact *sweeps_assignment(const struct case_id *id, const char *key);
-/* Names a sweep, as in "flood: work=1us, workers=2". The two keys are left out, and either may be
- * NULL. Free the name with g_free. */
+/* Returns a name such as "flood: work=1us, workers=2". The name omits `key` and `other_key`, either
+ * of which may be NULL. Free the name with g_free. */
 char *sweeps_name(const struct case_id *id, const char *key, const char *other_key);
 
 #endif

@@ -38,9 +38,9 @@ static const struct compared_pool *timed_pool(const struct compared_case *by_tim
                                               const char *label)
 {
     const struct compared_pool *pool = compared_case_find(by_time, label);
-    bool counts =
-        pool && pool->value.count &&
-        (pool->standing == STANDING_SERIAL || !fairness_is_spared(pool, NULL, by_time->metric));
+    bool counts = pool && pool->value.count &&
+                  (pool->standing == STANDING_SERIAL ||
+                   !fairness_had_easier_job(pool, NULL, by_time->metric));
     return counts ? pool : NULL;
 }
 
@@ -89,31 +89,16 @@ static void measure(struct task_sizes *sizes)
                   (sizes->creation.found == CROSSOVER_WITHIN ? starts_over : starts_under);
 }
 
-static void add_sweep(GArray *all, GPtrArray *sweep)
+/* Returns the label of the sweep's first pool that starts a thread for each task, or NULL. */
+static const char *find_creating(const GPtrArray *sweep)
 {
-    g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    const char *creating = NULL;
     for (guint i = 0; i < sweep->len; i++) {
         const struct compared_case *each = compared_case_at(sweep, i);
-        for (size_t j = 0; j < each->pool_count; j++) {
-            const struct compared_pool *pool = &each->pools[j];
-            text_list_add_once(labels, pool->label);
-            if (!creating && pool->result->setup.thread_per_task)
-                creating = pool->label;
-        }
+        for (size_t j = 0; j < each->pool_count; j++)
+            if (each->pools[j].result->setup.thread_per_task)
+                return each->pools[j].label;
     }
-    for (guint i = 0; i < labels->len; i++) {
-        struct task_sizes sizes = {.sweep = g_ptr_array_ref(sweep),
-                                   .label = text_list_at(labels, i),
-                                   .creating = creating};
-        measure(&sizes);
-        g_array_append_val(all, sizes);
-    }
-}
-
-static int longest_first(const void *left, const void *right)
-{
-    return (int)(*(GPtrArray *const *)right)->len - (int)(*(GPtrArray *const *)left)->len;
+    return NULL;
 }
 
 static void clear_sizes(void *sizes)
@@ -129,11 +114,19 @@ GArray *task_sizes_find(const GPtrArray *cases)
         if (each->source->traits.topic == TOPIC_THROUGHPUT && !isnan(sweeps_value(each, "work")))
             g_ptr_array_add(floods, (void *)each);
     }
-    g_autoptr(GPtrArray) sweeps = sweeps_group(floods, "work", NULL);
-    g_ptr_array_sort(sweeps, longest_first);
+    g_autoptr(GPtrArray) sweeps = sweeps_longest_first(floods, "work");
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct task_sizes));
     g_array_set_clear_func(all, clear_sizes);
-    for (guint i = 0; i < sweeps->len && ((GPtrArray *)sweeps->pdata[i])->len > 1; i++)
-        add_sweep(all, sweeps->pdata[i]);
+    for (guint i = 0; i < sweeps->len; i++) {
+        GPtrArray *sweep = sweeps_at(sweeps, i);
+        g_autoptr(GPtrArray) labels = compared_labels(sweep);
+        for (guint j = 0; j < labels->len; j++) {
+            struct task_sizes sizes = {g_ptr_array_ref(sweep), text_list_at(labels, j),
+                                       .creating = find_creating(sweep)};
+            measure(&sizes);
+            g_array_append_val(all, sizes);
+        }
+    }
+
     return all;
 }

@@ -10,8 +10,9 @@
 
 struct crossover {
     enum { CROSSOVER_NEVER, CROSSOVER_WITHIN, CROSSOVER_ALWAYS } found;
-    /* The task size at the crossover, interpolated. It is the largest size measured for
-     * CROSSOVER_NEVER, the smallest for CROSSOVER_ALWAYS, and NAN without two usable sizes. */
+    /* For CROSSOVER_WITHIN, this is the interpolated task size at the crossover. For NEVER it is
+     * the largest size measured, and for ALWAYS the smallest. It is NAN if fewer than two sizes
+     * were measured. */
     double work_ns;
 };
 
@@ -22,7 +23,8 @@ struct task_sizes {
     /* The task sizes from which the pool's efficiency stays above 50% and above 90%. */
     struct crossover half_efficient, mostly_efficient;
     const char *creating; /* The sweep's pool that starts a thread for each task, or NULL. */
-    /* From this task size on, the pool named by `creating` stays within the margin of this pool. */
+    /* The task size from which `creating` is within TASK_SIZE_CREATION_MARGIN of the pool `label`.
+     */
     struct crossover creation;
     bool creation_is_shown; /* The intervals at both ends of the sweep confirm `creation`. */
     bool creating_has_more_cpus;

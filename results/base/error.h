@@ -1,4 +1,5 @@
-/* The program's only GError domain. It means that the user's input cannot be used. */
+/* The program's only GError domain. An error in this domain means that the user's input cannot be
+ * used. */
 #ifndef RESULTS_BASE_ERROR_H
 #define RESULTS_BASE_ERROR_H
 

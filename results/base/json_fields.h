@@ -40,10 +40,16 @@ static inline double field_number(json_object *object, const char *key)
     return field_as_number(json_object_object_get(object, key));
 }
 
+/* Returns a JSON string with any invalid UTF-8 replaced, or null if `text` is NULL. */
+static inline json_object *field_new_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_object_new_string(valid) : NULL;
+}
+
 static inline void field_put_text(json_object *object, const char *key, const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    json_object_object_add(object, key, json_object_new_string(valid));
+    json_object_object_add(object, key, field_new_text(text));
 }
 
 static inline void field_put_count(json_object *object, const char *key, int64_t count)

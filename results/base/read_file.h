@@ -1,4 +1,4 @@
-/* Reads a user's file, which may be a pipe or a device without end. */
+/* Reads a user's file up to a size limit, because the path may name an endless pipe or device. */
 #ifndef RESULTS_BASE_READ_FILE_H
 #define RESULTS_BASE_READ_FILE_H
 

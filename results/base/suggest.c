@@ -6,8 +6,8 @@
 
 /* Edit distance takes quadratic time, so only this many of the typed characters are compared. */
 enum { LONGEST_TYPO = 64 };
-/* A list of more than MOST_LISTED choices would bury the suggestion, so the error then gives only
- * the MOST_SUGGESTED nearest. */
+/* If there are more than MOST_LISTED choices, the error names only the MOST_SUGGESTED nearest ones.
+ * A full list would hide the suggestion. */
 enum { MOST_LISTED = 32, MOST_SUGGESTED = 5 };
 
 static size_t edit_distance(const char *typed, const char *name)
@@ -27,8 +27,8 @@ static size_t edit_distance(const char *typed, const char *name)
     return row[length];
 }
 
-/* Sorts the names that contain the word first (latency_p99_ns contains p99). Ties are sorted by
- * edit distance from the word. */
+/* Sorts the names that contain `word` first, as latency_p99_ns contains p99. Within each group,
+ * sorts by edit distance from `word`. */
 static int nearest_first(const void *left, const void *right, void *word)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
@@ -39,16 +39,16 @@ static int nearest_first(const void *left, const void *right, void *word)
 static void refuse_with_nearest(const char *what, const char *word, const char *const *choices,
                                 GError **error)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    for (; *choices; choices++)
-        g_ptr_array_add(sorted, (char *)*choices);
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof *choices);
+    g_array_append_vals(sorted, choices, g_strv_length((char **)choices));
     g_autofree char *lower = g_ascii_strdown(word, -1);
-    g_ptr_array_sort_with_data(sorted, nearest_first, lower);
-    sorted->pdata[MOST_SUGGESTED] = NULL;
-    g_autofree char *others = g_strjoinv(", ", (char **)sorted->pdata + 1);
+    g_array_sort_with_data(sorted, nearest_first, lower);
+    char **names = (char **)sorted->data;
+    names[MOST_SUGGESTED] = NULL;
+    g_autofree char *others = g_strjoinv(", ", names + 1);
     g_set_error(error, INPUT_ERROR, 0,
                 "unknown %s '%.80s'; did you mean '%s'? The next nearest are %s", what, word,
-                (char *)sorted->pdata[0], others);
+                names[0], others);
 }
 
 int suggest_choice(const char *what, const char *word, const char *const *choices, GError **error)

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* Whether `c` is a line or paragraph separator, or changes the direction of the text. */
 static bool moves_text(gunichar c)
 {
     return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
@@ -52,7 +53,9 @@ char *text_for_latex(const char *text)
             g_string_append(out, spelled[c]);
         else if (strchr("#$%&_{}", c))
             g_string_append_printf(out, "\\%c", c);
-        else if (strchr("[*", c)) /* LaTeX would read these as options of the \\ that ends a row. */
+        /* At the start of a table row, LaTeX would take [ or * as an option of the \\ that ends the
+         * row before. */
+        else if (strchr("[*", c))
             g_string_append_printf(out, "{%c}", c);
         /* LaTeX would merge ",," or "--" into one sign. */
         else if (strchr(",-", c) && at[1] == *at)
@@ -105,6 +108,19 @@ int text_width(const char *text)
     return width;
 }
 
+GPtrArray *text_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+void text_list_add(GPtrArray *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(list, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 bool text_list_has(const GPtrArray *list, const char *text)
 {
     return g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, NULL);
@@ -134,20 +150,33 @@ char *text_list_join(const GPtrArray *items)
     return g_string_free(text, FALSE);
 }
 
+const char *text_plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
 void text_append_count(GString *text, size_t count, const char *noun)
 {
-    g_string_append_printf(text, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+    g_string_append_printf(text, "%zu %s%s", count, noun, text_plural((double)count));
+}
+
+void text_append_words(GString *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append(text, text->len ? " " : ""), format, arguments);
+    va_end(arguments);
 }
 
 void text_start_sentence(GString *text, const char *words)
 {
-    g_string_append_printf(text, "%s%c%s", text->len ? " " : "", g_ascii_toupper(*words),
-                           words + 1);
+    text_append_words(text, "%c%s", g_ascii_toupper(*words), words + 1);
 }
 
-void text_move_to_list(GString *text, GPtrArray *sentences)
+void text_move_to_list(GString *text, GPtrArray *list)
 {
-    if (text->len)
-        g_ptr_array_add(sentences, g_strdup(text->str));
-    g_string_free(text, TRUE);
+    if (text && text->len)
+        g_ptr_array_add(list, g_string_free(text, FALSE));
+    else if (text)
+        g_string_free(text, TRUE);
 }

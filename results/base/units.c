@@ -29,8 +29,9 @@ const struct duration_unit *units_find_duration(const char *spelling)
     return NULL;
 }
 
-/* Each threshold is the value at which rounding would add a digit, so that 999.7 ns prints as "1.00
- * us" and never as "1000 ns". */
+/* Formats `value` to three significant digits in the best of `units`, each of which is `step` times
+ * the one before. The thresholds end in 995 to allow for rounding: 999.7 ns prints as 1.00 us,
+ * never as 1000 ns. */
 static char *scale(double value, double step, const char *const *units, bool whole_stays_whole)
 {
     if (!isfinite(value))
@@ -67,8 +68,8 @@ char *units_ratio(double ratio)
     if (fabs(ratio) < 0.1 || fabs(ratio) >= 1e6)
         return g_strdup_printf("%.3g", ratio);
     int decimals = fabs(ratio - 1) < 0.1 ? 3 : ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0;
-    /* A ratio that rounds to 1, or to an end of the default margin, could seem to contradict its
-     * verdict, so add digits until the difference shows. */
+    /* A ratio that rounds to 1, 1.05 or 1/1.05 (the ends of the default margin) could seem to
+     * contradict its verdict. Add digits until the ratio does not round to that value. */
     double past_bound = fmin(fabs(ratio - 1), fmin(fabs(ratio - 1.05), fabs(ratio - 1 / 1.05)));
     while (decimals < 6 && past_bound > 1e-12 && past_bound < pow(10, -decimals) / 2)
         decimals++;

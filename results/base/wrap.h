@@ -12,9 +12,9 @@ enum { WRAP_COLUMNS = 100 };
 const char *wrap_line_end(const char *text, double room, double (*width)(gunichar),
                           const char *breaks);
 
-/* Prints escaped text in lines of WRAP_COLUMNS. The first line starts at column `indent`, and the
- * caller has already printed `used` columns of that line. Later lines are indented by `hang`
- * more. */
+/* Escapes the text and prints it in lines of WRAP_COLUMNS. The first line starts at column
+ * `indent`, and later lines at `indent` + `hang`. `used` is the number of columns that the caller
+ * has already printed on the first line. */
 void wrap_print(const char *text, int used, int indent, int hang, FILE *out);
 
 #endif

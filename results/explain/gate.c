@@ -75,7 +75,7 @@ static void judge_interval(struct judging *judging, const struct compared_case *
     /* No interval can rule out every loss, so use the margin instead if the tolerance is 0. */
     double bound =
         judging->tolerance > 0 ? VERDICT_CERTAINTY * judging->tolerance : judging->analysis->margin;
-    bool wide = loss_allowed(pool->of_rounds, goal) > bound;
+    bool wide = loss_allowed(pool->before_drift, goal) > bound;
     if (isnan(verdict->low)) {
         fail(judging,
              "%s: %s is %.3f times %s, from too few rounds for an interval (%zu) of %s; measure "
@@ -97,8 +97,8 @@ static void judge_interval(struct judging *judging, const struct compared_case *
         fail(judging,
              "%s: %s is %.3f to %.3f times %s, in %s, which does not rule out a loss of %g%%; "
              "measure more rounds, or on a quieter machine",
-             each->name, pool->label, pool->of_rounds.low, pool->of_rounds.high, each->baseline,
-             each->metric.name, 100 * bound);
+             each->name, pool->label, pool->before_drift.low, pool->before_drift.high,
+             each->baseline, each->metric.name, 100 * bound);
 }
 
 static bool has_paced_metrics(const struct judging *judging, const struct compared_pool *pool)
@@ -116,8 +116,8 @@ static void judge_candidate(struct judging *judging, const struct compared_case 
     if (isnan(verdict->ratio)) {
         g_autofree char *note = notes_of_pool(each, pool);
         fail(judging, "%s: %s was not judged: %s", each->name, pool->label, note);
-    } else if (pool->flattered || (pool->unequal && regresses)) {
-        fail(judging, "%s: %s is %s", each->name, pool->label, pool->unequal);
+    } else if (pool->mismatch_helps || (pool->mismatch && regresses)) {
+        fail(judging, "%s: %s is %s", each->name, pool->label, pool->mismatch);
     } else if (goal == METRIC_NEITHER) {
         fail(judging, "%s: %s is neither better nor worse for being lower; give --metric",
              each->name, each->metric.name);
@@ -135,7 +135,7 @@ static void judge_view(struct judging *judging, const struct compared_case *each
     for (size_t i = 0; view && i < view->pool_count; i++) {
         const struct compared_pool *pool = &view->pools[i];
         if (has_paced_metrics(judging, pool) && !isnan(each->pools[i].verdict.low) &&
-            !isnan(pool->verdict.ratio) && !pool->flattered)
+            !isnan(pool->verdict.ratio) && !pool->mismatch_helps)
             judge_interval(judging, view, pool, false);
     }
 }

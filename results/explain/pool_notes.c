@@ -319,8 +319,8 @@ char *notes_of_pool(const struct compared_case *each, const struct compared_pool
     } else if (pool->value.count == 0) {
         add_note(notes, "not measured");
     } else {
-        if (pool->unequal)
-            add_note(notes, "%s", pool->unequal);
+        if (pool->mismatch)
+            add_note(notes, "%s", pool->mismatch);
         else if (pool->overloaded)
             add_note(notes, "its queue grew without limit");
         if (pool->former_meaning)

@@ -70,9 +70,8 @@ static void name_row(struct score_row *row, const struct analysis *analysis)
 static void add_rows(GArray *rows, const struct analysis *analysis,
                      const struct compared_case *each, bool is_cost)
 {
-    const GPtrArray *rankings = analysis_rankings(analysis, each);
-    for (guint i = 0; i < rankings->len; i++) {
-        struct score_row row = {.ranking = ranking_at(rankings, i), .is_cost = is_cost};
+    for (guint i = 0; each && i < each->rankings->len; i++) {
+        struct score_row row = {.ranking = ranking_at(each->rankings, i), .is_cost = is_cost};
         if (is_cost && !any_cost_matters(row.ranking))
             continue;
         name_row(&row, analysis);

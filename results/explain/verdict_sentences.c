@@ -260,7 +260,7 @@ static void append_withheld(GString *text, struct duel duel, const char *subject
     g_autofree char *place = title_as_place(duel.analysis, first.each, NULL);
     g_string_append_printf(text, "%s%s cannot be compared %s", text->len ? " " : "", subject,
                            place);
-    const char *why = first.pool->against == first.rival ? first.pool->unequal : NULL;
+    const char *why = first.pool->against == first.rival ? first.pool->mismatch : NULL;
     if (why)
         g_string_append_printf(text, " (%s)", why);
     guint more = 0;

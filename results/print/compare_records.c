@@ -83,7 +83,7 @@ static struct record make_record(const struct compared_case *each, const struct 
             SWITCH("few_samples", pool->few_samples),
             SWITCH("reference", result->settings.reference),
             TEXT("status", is_row ? status_name(result->failure.status) : "unmatched"),
-            TEXT("reason", verdict->withheld ? pool->unequal : result->failure.reason),
+            TEXT("reason", verdict->withheld ? pool->mismatch : result->failure.reason),
             TEXT("note", note),
             TEXT("causes", causes),
             NUMBER("ideal_median", ideal_median(each, pool)),

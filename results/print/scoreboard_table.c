@@ -54,7 +54,8 @@ static void add_figure(struct board *board, const struct score_row *row, const c
      * counts. */
     bool has_rival = false;
     for (size_t i = 0; i < each->pool_count; i++)
-        has_rival |= &each->pools[i] != pool && ranking_took_on(row->ranking, each->pools[i].label);
+        has_rival |=
+            &each->pools[i] != pool && ranking_competed(row->ranking, each->pools[i].label);
     if (!ranked || !has_rival || ranked->place == PLACE_BEHIND)
         return;
     board->lacks_rounds |= isnan(ranked->verdict.low);

@@ -1,5 +1,5 @@
-/* Simulates a first-come, first-served queue whose workers lose no time between tasks. Its waits
- * are those that the load alone would cause. */
+/* Simulates a first-come, first-served queue whose workers lose no time between tasks. Any wait in
+ * this queue is caused by the load alone. */
 #ifndef RESULTS_STATS_IDEAL_QUEUE_H
 #define RESULTS_STATS_IDEAL_QUEUE_H
 
@@ -12,9 +12,9 @@ struct served_task {
 struct ideal_queue {
     int workers;
     /* If `clients` is above 0, the load is a closed loop: a client sends its next task gap_ns after
-     * its previous task has finished. The recorded arrival times then give only the order of the
-     * tasks. Those times followed the real pool's pace, so this faster queue would always be empty,
-     * and all the waiting would be blamed on the real pool. */
+     * its previous task has finished. The recorded arrival times then only set the order of the
+     * tasks. They cannot be replayed, because the real pool set their pace: the faster ideal queue
+     * would always be empty, and the real pool would be blamed for all the waiting. */
     int clients;
     int64_t gap_ns;
 };

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-/* Detects a growing backlog from the shape of the waits. This finds overload that service times do
- * not show, such as that from the pool's own cost or from a lack of CPUs. A pool that rejects tasks
- * can have the same shape, but its queue has stopped growing. */
+/* Detects a growing backlog from the distribution of the waits. This finds overload that the
+ * service times do not show, such as overload from the pool's overhead or from a lack of CPUs. A
+ * pool that rejects tasks is excluded, because its queue has stopped growing. */
 static bool waits_form_a_ramp(overload_figure *figure, const void *source, double schedule_ns)
 {
     /* A steadily growing backlog spreads the waits evenly, so p99 is about twice the median. A
@@ -16,7 +16,7 @@ static bool waits_form_a_ramp(overload_figure *figure, const void *source, doubl
     const double least_tasks = 200;
     /* A median wait of only a few service times is ordinary queueing. */
     const double least_services = 10;
-    /* If the backlog grew throughout the trial, the median wait is at least this share of the
+    /* A backlog that grows throughout the trial makes the median wait at least this share of the
      * trial's length. */
     const double least_share_of_schedule = 0.01;
     double median = figure(source, METRIC_WAIT_P50_NS);
@@ -30,8 +30,8 @@ static bool waits_form_a_ramp(overload_figure *figure, const void *source, doubl
 struct overload overload_judge(const struct setup *setup, double threads, overload_figure *figure,
                                const void *source)
 {
-    /* Judge overload only if tasks arrive at a set rate, since only such traffic would continue
-     * after the trial. */
+    /* Only tasks that arrive at a set rate can overload a pool. Other workloads slow down with the
+     * pool. */
     double per_ns = setup->rate / 1e9;
     if (!(per_ns > 0))
         return (struct overload){0};
@@ -42,23 +42,25 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     /* The count of submitted tasks includes subtasks, which do not arrive by the schedule. */
     double schedule_ns = submitted / (1 + fmax(setup->subtasks, 0)) / per_ns;
     double taken_per_ns = per_ns * (1 - rejected_share);
-    double of_threads = taken_per_ns * figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers);
-    /* At u times its capacity, a pool's mean wait should be (u - 1) / 2 of the schedule's length. A
-     * far shorter wait means that sleeping tasks release their threads, as virtual threads do. The
-     * thread count is then not the limit. */
-    const double least_share_of_due_wait = 0.2;
-    double due_wait_ns = (of_threads - 1) / 2 * schedule_ns;
+    double thread_utilisation =
+        taken_per_ns * figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers);
+    /* If a pool is loaded to u times its capacity, its mean wait should be (u - 1) / 2 of the
+     * trial's length. A far shorter wait means that sleeping tasks release their threads, as
+     * virtual threads do. The thread count is then not the limit, so ignore it. */
+    const double least_share_of_expected = 0.2;
+    double expected_wait_ns = (thread_utilisation - 1) / 2 * schedule_ns;
     if (rejected_share == 0 &&
-        figure(source, METRIC_WAIT_MEAN_NS) < least_share_of_due_wait * due_wait_ns)
-        of_threads = 0;
-    /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
+        figure(source, METRIC_WAIT_MEAN_NS) < least_share_of_expected * expected_wait_ns)
+        thread_utilisation = 0;
+    /* The CPUs may be a tighter limit than the threads, for example in a pool that keeps adding
+     * threads. */
     double utilisation =
-        fmax(of_threads, taken_per_ns * setup->work_ns / (setup->worker_cpus + callers));
+        fmax(thread_utilisation, taken_per_ns * setup->work_ns / (setup->worker_cpus + callers));
     /* A stall or a surge makes the waits look like a growing backlog, even though the pool catches
      * up. */
     bool is_steady = !(setup->stall_ns > 0) && setup->surge.factor == 0;
-    /* A pool that rejects its excess stays at a utilisation of 1, so it counts as overloaded only
-     * if it exceeds 1 by three standard errors. */
+    /* Rejecting the excess tasks holds the utilisation at about 1. So a pool that rejects counts as
+     * overloaded only if its utilisation exceeds 1 by three standard errors. */
     bool grew = (utilisation >= 1 && rejected_share == 0) ||
                 utilisation >= 1 + 3 / sqrt(figure(source, METRIC_TASKS_TIMED)) ||
                 (is_steady && waits_form_a_ramp(figure, source, schedule_ns));
@@ -67,7 +69,7 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
 
 double overload_peak_threads(const struct result_pool *result)
 {
-    /* A process can hold other threads besides the pool's. */
+    /* Cap the peak at the pool's max, because the process may have other threads too. */
     double peak = result_pool_median(result, METRIC_THREADS_PEAK);
     return peak > result->setup.max ? result->setup.max : peak;
 }

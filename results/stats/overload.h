@@ -1,4 +1,5 @@
-/* Judges whether a pool kept up with a steady rate. `tune` and the pitfalls share this rule. */
+/* Judges whether a pool kept up with a steady arrival rate. `tune` and `compare` share this rule.
+ */
 #ifndef RESULTS_STATS_OVERLOAD_H
 #define RESULTS_STATS_OVERLOAD_H
 
@@ -13,12 +14,14 @@ struct overload {
     bool backlog_grew; /* If the backlog grew, the latency depends on how long the trial ran. */
 };
 
+/* `threads` is the most threads that the pool had. The metrics are read by calling `figure` on
+ * `source`. */
 struct overload overload_judge(const struct setup *setup, double threads, overload_figure *figure,
                                const void *source);
 
 /* Calls overload_judge with the medians of a pool's rounds. */
 struct overload overload_of_result(const struct result_pool *result);
-/* The most threads that the pool had in a typical round. */
+/* Returns the median over the rounds of the pool's peak thread count. */
 double overload_peak_threads(const struct result_pool *result);
 
 #endif

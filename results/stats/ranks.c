@@ -3,24 +3,26 @@
 #include <glib.h>
 #include <math.h>
 
-/* ranks_of_median drops the states whose probability is below this. They cannot affect any risk,
- * and dropping them makes a walk of n steps cost n^1.5 instead of n^2. */
+/* ranks_of_median drops any state whose probability is below NEGLIGIBLE. The result is the same,
+ * and n steps cost n^1.5 instead of n^2. */
 static const double NEGLIGIBLE = 1e-20;
-/* With more pairs than this, ranks_of_pairs uses the normal approximation. Its error is then tiny,
- * and only widens the interval. */
+/* Above MOST_EXACT_PAIRS, ranks_of_pairs uses the normal approximation. At that size the error is
+ * tiny, and can only widen the interval. */
 enum { MOST_EXACT_PAIRS = 2500 };
 
-/* Returns the share of the risk that may be used up after `count` rounds. A run does not know when
- * it will stop, so each doubling of the rounds gets an equal share. */
+/* Returns the share of the risk that may have been spent after `count` rounds (an alpha-spending
+ * function). The final number of rounds is not known in advance, so each doubling of the rounds
+ * gets an equal share. */
 static double share_spent(int count, int first_look, int last_look)
 {
     return (1 + log((double)count / first_look)) / (1 + log((double)last_look / first_look));
 }
 
-/* The number of values below the true median grows like the number of heads in fair coin tosses;
- * chance[k] is the probability that it is k. The interval lies above the median when k is under the
- * rank. So each step removes the lowest states whose probability fits in the risk allowed so far.
- * Intervals that lie below the median are symmetric, and get the other half of the risk. */
+/* The number of values below the true median is distributed like the number of heads in fair coin
+ * tosses. chance[k] is the probability of k heads so far. An interval of rank r lies wholly above
+ * the true median if k < r. After each toss, the loop removes the lowest states for as long as
+ * their total probability fits in the risk allowed so far. The lowest state left is the rank.
+ * Only half of the risk is spent here; the other half covers intervals below the median. */
 int ranks_of_median(int count, int first_look, int last_look, double risk)
 {
     if (count < first_look || count > last_look)

@@ -19,8 +19,8 @@ GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline
     return ratios;
 }
 
-/* Returns the total distance of the sorted values [from, to) from their median. sums[i] is the sum
- * of the first i values. */
+/* Returns the sum of the distances from their median of the sorted values at indices [from, to).
+ * sums[i] is the sum of the first i values. */
 static double scatter(const double *sums, size_t from, size_t to)
 {
     size_t half = (to - from) / 2;

@@ -6,6 +6,7 @@
 #include <math.h>
 
 const struct verdict verdict_none = {.ratio = NAN, .low = NAN, .high = NAN, .more_rounds = NAN};
+const struct verdict verdict_same = {1, 1, 1, VERDICT_EQUIVALENT, .more_rounds = NAN};
 
 /* TINY replaces a zero in a sample, so that 0/0 is 1 and every quotient is finite. */
 static const double TINY = 1e-150;
@@ -13,17 +14,17 @@ static const double TINY = 1e-150;
  * about its own spread to give an interval. */
 enum { FEWEST_UNPAIRED = 5 };
 
-/* Stands for all the quotients over[i] / under[j], without storing them. Both arrays are sorted. No
+/* Represents all the quotients over[i] / under[j] without storing them. Both arrays are sorted. No
  * value of `over` is negative, and every value of `under` is positive. */
 struct quotients {
     const double *over, *under;
     size_t over_count, under_count;
 };
 
+/* Describes how a bound divides the quotients. */
 struct split {
-    int64_t at_most;
-    /* The nearest quotients on each side of the bound that was given to split_at. */
-    double below, above;
+    int64_t at_most;     /* The number of quotients that do not exceed the bound. */
+    double below, above; /* The nearest quotient on each side of the bound. */
 };
 
 static struct split split_at(const struct quotients *all, double bound)
@@ -150,9 +151,9 @@ struct verdict verdict_centre_on(struct verdict verdict, double ratio, double ma
     return verdict_cover(verdict, ratio, margin);
 }
 
-/* Forecasts how many more rounds will settle a verdict, or returns NAN. A forecast is reliable only
- * if the ratios lie close together and far past the margin. Such ratios are decided as soon as
- * there are enough of them for an interval. */
+/* Forecasts how many more rounds will settle a verdict that has too few rounds for an interval.
+ * Returns NAN unless the ratios lie close together and far outside the margin. In that case the
+ * first interval will settle the verdict. */
 static double rounds_to_settle(const GArray *ratios, struct verdict_design design)
 {
     enum { FEWEST_TO_FORECAST = 3 };
@@ -214,9 +215,10 @@ static double placement_variance(const double *values, size_t count, double scal
     return squares / (double)count - pow(sum / (double)count, 2);
 }
 
-/* The Mann-Whitney rank assumes that both samples have the same spread. For a short, noisy run
- * against a long, quiet one, its interval would miss ten times too often. So the interval is
- * widened by the ratio of the Brunner-Munzel standard error to the Mann-Whitney one. */
+/* Returns the rank of an unpaired interval. The Mann-Whitney rank assumes that both samples have
+ * the same spread. If a short, noisy run is compared with a long, quiet run, that interval misses
+ * the true ratio ten times too often. So widen the interval by the ratio of the Brunner-Munzel
+ * standard error to the Mann-Whitney one. */
 static int64_t rank_for_any_spread(const struct quotients *all, double risk)
 {
     /* A widening factor (`excess`) below this may be due to chance. In that case the rank stays at

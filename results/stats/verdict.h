@@ -8,6 +8,7 @@
 
 #include <glib.h>
 
+/* The chance that an interval misses the true ratio. */
 #define VERDICT_RISK 0.01
 /* Pools that differ by less than this fraction tie. A run or a command may set another margin. */
 #define VERDICT_MARGIN 0.05
@@ -38,13 +39,15 @@ struct verdict {
     double more_rounds;
 };
 
-extern const struct verdict verdict_none;
+extern const struct verdict verdict_none; /* There is no ratio. */
+extern const struct verdict verdict_same; /* A figure is compared with itself. */
 
 /* Compares the pools round by round. The interval always covers the median ratio of the long
- * rounds. If either pool's short rounds disagree with its long ones, the long rounds' ratio becomes
- * the estimate. Once there are enough long rounds, they alone then give the verdict. */
+ * rounds. If either pool's short rounds disagree with its long rounds, the estimate comes from the
+ * long rounds alone. So does the interval, once there are enough long rounds. */
 struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
                               struct verdict_design design);
+/* Compares every round of one pool with every round of the other. */
 struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline,
                                 struct verdict_design design);
 /* Returns the median of the values themselves, with its confidence interval. */
@@ -56,8 +59,8 @@ struct verdict verdict_cover(struct verdict verdict, double ratio, double margin
 /* Like verdict_cover, but also sets the verdict's estimate to `ratio`. */
 struct verdict verdict_centre_on(struct verdict verdict, double ratio, double margin);
 
-/* Classifies an interval, whose ends may be NAN. A tie lies between 1 / (1 + margin) and 1 +
- * margin, so that it does not depend on which pool is the baseline. */
+/* Classifies an interval, whose ends may be NAN. The interval is a tie if it lies within [1 / (1 +
+ * margin), 1 + margin]. These bounds give the same answer whichever pool is the baseline. */
 enum verdict_kind verdict_judge(double low, double high, double margin);
 /* Returns the verdict with the candidate and the baseline swapped. */
 struct verdict verdict_invert(struct verdict verdict);

@@ -29,8 +29,7 @@ void finding_add_case(struct chart *chart, const struct source *source,
 {
     if (!each)
         return;
-    const GPtrArray *rankings =
-        analysis_rankings(source_answer(source, source_file_of(source, each))->analysis, each);
+    const GPtrArray *rankings = each->rankings;
     for (guint i = 0; i < rankings->len; i++)
         finding_add_ranking(chart, source, ranking_at(rankings, i),
                             rankings->len > 1 ? NULL : place);

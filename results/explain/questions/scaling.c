@@ -28,19 +28,19 @@ static void append_size(GString *text, const struct compared_pool *pool, const c
         g_string_append_printf(text, "%g %s", size, key);
 }
 
-static void append_sequel(GString *text, const struct scaling *scaling)
+static void append_trend(GString *text, const struct scaling *scaling)
 {
     g_autofree char *times =
         units_short_ratio(scaling->last->value.median / scaling->best->value.median);
-    if (scaling->sequel == SEQUEL_NOT_MEASURED) {
+    if (scaling->trend == TREND_NOT_MEASURED) {
         g_string_append(text, ", and nothing larger was measured");
-    } else if (scaling->sequel == SEQUEL_LEVEL) {
+    } else if (scaling->trend == TREND_LEVEL) {
         g_string_append(text, ", and gains nothing after that");
-    } else if (scaling->sequel == SEQUEL_SEEMS_LEVEL) {
+    } else if (scaling->trend == TREND_SEEMS_LEVEL) {
         g_string_append(text, ", and is not shown to gain after that");
     } else {
         g_string_append_printf(text, ", and %s after that: it is %s times slower with %g",
-                               scaling->sequel == SEQUEL_FALLS ? "falls" : "may fall", times,
+                               scaling->trend == TREND_FALLS ? "falls" : "may fall", times,
                                sweeps_value(scaling->last->each, scaling->key));
     }
 }
@@ -55,10 +55,10 @@ static void describe_pool(GString *text, const struct scaling *scaling)
                                verdict_differs(scaling->speedup) ? "" : "perhaps ", times);
         append_size(text, scaling->first, scaling->key);
     }
-    append_sequel(text, scaling);
+    append_trend(text, scaling);
     g_string_append_c(text, '.');
     g_autofree char *cause = causes_describe_limit(scaling->last, scaling->best, scaling->key);
-    if (*cause && (scaling->sequel == SEQUEL_FALLS || scaling->sequel == SEQUEL_LEVEL))
+    if (*cause && (scaling->trend == TREND_FALLS || scaling->trend == TREND_LEVEL))
         g_string_append_printf(text, " The likely cause: %s.", cause);
 }
 

@@ -23,7 +23,7 @@ static const struct ranking *speed_ranking(const GArray *rows, guint index)
     const struct compared_case *each = ranking_case(row->ranking, 0);
     guint rivals = 0;
     for (size_t i = 0; i < each->pool_count; i++)
-        rivals += ranking_took_on(row->ranking, each->pools[i].label);
+        rivals += ranking_competed(row->ranking, each->pools[i].label);
     return !row->is_cost && rivals > 1 && each->metric.goal != METRIC_NEITHER ? row->ranking : NULL;
 }
 
@@ -46,7 +46,7 @@ static struct record record_of(const struct analysis *analysis, const GArray *ro
     struct record record = {.label = label};
     for (guint i = 0; i < rows->len; i++) {
         const struct ranking *ranking = speed_ranking(rows, i);
-        if (!ranking || !ranking_took_on(ranking, label))
+        if (!ranking || !ranking_competed(ranking, label))
             continue;
         const struct ranked_pool *pool = ranking_find(ranking, label);
         bool is_out = !pool && ranking->pool_count > 0;
@@ -279,10 +279,9 @@ void choice_add_reasons(GString *text, const struct analysis *analysis, const GA
 }
 
 /* Whether the pool is slower on this case. If so, its higher cost there is not worth a mention. */
-static bool is_behind_on(const struct analysis *analysis, const struct compared_case *each,
-                         const char *label)
+static bool is_behind_on(const struct compared_case *each, const char *label)
 {
-    const GPtrArray *rankings = analysis_rankings(analysis, each);
+    const GPtrArray *rankings = each->rankings;
     for (guint i = 0; i < rankings->len; i++) {
         const struct ranked_pool *pool = ranking_find(ranking_at(rankings, i), label);
         if (pool && pool->place == PLACE_BEHIND)
@@ -297,10 +296,10 @@ static void add_price(GString *text, const struct analysis *analysis, const char
     const struct ranking *dearest = NULL;
     for (size_t i = 0; i < analysis->case_count; i++) {
         const struct compared_case *each = &analysis->cases[i];
-        const GPtrArray *rankings = analysis_rankings(analysis, each->views[view]);
-        for (guint j = 0; j < rankings->len; j++) {
+        const GPtrArray *rankings = each->views[view] ? each->views[view]->rankings : NULL;
+        for (guint j = 0; rankings && j < rankings->len; j++) {
             const struct ranking *cost = ranking_at(rankings, j);
-            if (scoreboard_cost_matters(cost, label) && !is_behind_on(analysis, each, label) &&
+            if (scoreboard_cost_matters(cost, label) && !is_behind_on(each, label) &&
                 (!dearest || ranking_find(cost, label)->verdict.ratio >
                                  ranking_find(dearest, label)->verdict.ratio))
                 dearest = cost;
