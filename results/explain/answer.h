@@ -7,7 +7,7 @@
 #include "results/explain/jdk_chapters.h"
 #include "results/explain/scoreboard.h"
 
-/* Every GPtrArray here holds strings. */
+/* Every GPtrArray here is a text list. */
 struct answer {
     struct analysis *analysis;
     /* Each element is a struct score_row. The array is empty unless the pools ran in the same
@@ -17,9 +17,9 @@ struct answer {
     char *heading;
     GPtrArray *gaps;      /* Why some figures are missing or not ranked. */
     GPtrArray *sentences; /* A paragraph for each question that the run answers. */
-    GArray *story;        /* Each element is a struct chapter. */
+    GArray *story;        /* Compares JDK 1.6 with 1.8. Each element is a struct chapter. */
     GPtrArray *findings;  /* A paragraph for each pool against the baseline. */
-    GPtrArray *remarks;   /* What the data show about a pool's configuration. */
+    GPtrArray *remarks;   /* A paragraph for each configuration pitfall found. */
     GPtrArray *warnings;
     GPtrArray *weighty_warnings; /* The warnings that may change the answer. */
     GPtrArray *differences;      /* How two runs' machines, builds and calibrations differ. */

@@ -1,45 +1,31 @@
 #include "results/explain/gate.h"
 
+#include "results/base/text.h"
 #include "results/explain/pool_notes.h"
 #include "results/explain/run_conditions.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A case that is paced, or whose headline is a percentile, is also judged by these views. A tail is
- * too noisy to show a small loss, and a paced pool can waste CPU without being any slower. */
+/* A case that is paced, or whose main metric is a percentile, is also judged by these views. A
+ * percentile is too noisy to show a small loss, and a paced pool can waste CPU without being any
+ * slower. */
 static const enum view paced_views[] = {VIEW_MEDIAN, VIEW_CPU};
 
-struct judging {
-    const struct analysis *analysis;
-    double tolerance;
-    GPtrArray *reasons;
-    size_t judged, open_tails;
-    double worst; /* The largest loss that an interval leaves possible, as a fraction. */
-};
-
-G_GNUC_PRINTF(2, 3) static void fail(struct judging *judging, const char *format, ...)
+static void judge_run(struct gate *gate, const struct result_set *set)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(judging->reasons, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
-static void judge_run(struct judging *judging, const struct result_set *set)
-{
-    g_autofree char *state = warnings_unfinished(set);
+    g_autofree char *state = conditions_unfinished(set);
     if (state)
-        fail(judging, "%s: %s Finish it with 'run --resume'.", set->path, state);
+        text_list_add(gate->reasons, "%s: %s Finish it with 'run --resume'.", set->path, state);
     if (set->unrun_cases)
-        fail(judging, "%s: %u of its planned cases have no trials, such as %s", set->path,
-             set->unrun_cases, set->first_unrun_case);
+        text_list_add(gate->reasons, "%s: %u of its planned cases have no trials, such as %s",
+                      set->path, set->unrun_cases, set->first_unrun_case);
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *each = result_case_at(set, i);
         int absent = each->pools - (int)each->results->len;
         if (absent > 0)
-            fail(judging, "%s: %d of the %d pools of %s have no trials", set->path, absent,
-                 each->pools, each->name);
+            text_list_add(gate->reasons, "%s: %d of the %d pools of %s have no trials", set->path,
+                          absent, each->pools, each->name);
     }
 }
 
@@ -50,16 +36,16 @@ static bool is_excused(const struct result_pool *result)
     return result->failure.status && (result->failure.expected || !result_pool_failed(result));
 }
 
-static bool has_nothing_to_compare(const struct judging *judging, const struct compared_pool *pool)
+static bool has_nothing_to_compare(const struct gate *gate, const struct compared_pool *pool)
 {
     const struct compared_pool *baseline = pool->against;
-    if (pool->result->failure.status == STATUS_NO_TIMING && !judging->analysis->old)
+    if (pool->result->failure.status == STATUS_NO_TIMING && !gate->analysis->old)
         return true;
     if (!baseline || pool->value.count || baseline->value.count)
         return false;
     if (!pool->result->failure.status && !baseline->result->failure.status)
         return true; /* This workload does not measure the metric. */
-    return judging->analysis->old && is_excused(pool->result) && is_excused(baseline->result);
+    return gate->analysis->old && is_excused(pool->result) && is_excused(baseline->result);
 }
 
 static double loss_allowed(struct verdict verdict, enum metric_goal goal)
@@ -67,105 +53,110 @@ static double loss_allowed(struct verdict verdict, enum metric_goal goal)
     return goal == METRIC_LOWER ? verdict.high - 1 : 1 - verdict.low;
 }
 
-static void judge_interval(struct judging *judging, const struct compared_case *each,
+static void judge_interval(struct gate *gate, const struct compared_case *each,
                            const struct compared_pool *pool, bool may_be_wide)
 {
     const struct verdict *verdict = &pool->verdict;
     enum metric_goal goal = each->metric.goal;
-    /* No interval can rule out every loss, so use the margin instead if the tolerance is 0. */
+    /* `bound` is the loss that the interval must rule out. No interval can rule out every loss, so
+     * a tolerance of 0 uses the margin. */
     double bound =
-        judging->tolerance > 0 ? VERDICT_CERTAINTY * judging->tolerance : judging->analysis->margin;
+        gate->tolerance > 0 ? VERDICT_CERTAINTY * gate->tolerance : gate->analysis->margin;
     bool wide = loss_allowed(pool->before_drift, goal) > bound;
     if (isnan(verdict->low)) {
-        fail(judging,
-             "%s: %s is %.3f times %s, from too few rounds for an interval (%zu) of %s; measure "
-             "more",
-             each->name, pool->label, verdict->ratio, each->baseline,
-             each->paired ? verdict->pairs : MIN(pool->value.count, pool->against->value.count),
-             each->metric.name);
+        text_list_add(
+            gate->reasons,
+            "%s: %s is %.3f times %s, from too few rounds for an interval (%zu) of %s; measure "
+            "more",
+            each->name, pool->label, verdict->ratio, each->baseline,
+            each->paired ? verdict->pairs : MIN(pool->value.count, pool->against->value.count),
+            each->metric.name);
         return;
     }
-    judging->judged++;
-    judging->open_tails += wide && may_be_wide;
+    gate->judged++;
+    gate->noisy_tails += wide && may_be_wide;
     if (!wide)
-        judging->worst = fmax(judging->worst, loss_allowed(*verdict, goal));
-    if (verdict_regresses(*verdict, goal, judging->tolerance))
-        fail(judging, "regression past %g%%: %s: %s is %.3f to %.3f times %s, in %s",
-             100 * judging->tolerance, each->name, pool->label, verdict->low, verdict->high,
-             each->baseline, each->metric.name);
+        gate->worst = fmax(gate->worst, loss_allowed(*verdict, goal));
+    if (verdict_regresses(*verdict, goal, gate->tolerance))
+        text_list_add(gate->reasons, "regression past %g%%: %s: %s is %.3f to %.3f times %s, in %s",
+                      100 * gate->tolerance, each->name, pool->label, verdict->low, verdict->high,
+                      each->baseline, each->metric.name);
     else if (wide && !may_be_wide)
-        fail(judging,
-             "%s: %s is %.3f to %.3f times %s, in %s, which does not rule out a loss of %g%%; "
-             "measure more rounds, or on a quieter machine",
-             each->name, pool->label, pool->before_drift.low, pool->before_drift.high,
-             each->baseline, each->metric.name, 100 * bound);
+        text_list_add(
+            gate->reasons,
+            "%s: %s is %.3f to %.3f times %s, in %s, which does not rule out a loss of %g%%; "
+            "measure more rounds, or on a quieter machine",
+            each->name, pool->label, pool->before_drift.low, pool->before_drift.high,
+            each->baseline, each->metric.name, 100 * bound);
 }
 
-static bool has_paced_metrics(const struct judging *judging, const struct compared_pool *pool)
+static bool has_paced_metrics(const struct gate *gate, const struct compared_pool *pool)
 {
     const struct traits *traits = &pool->owner->traits;
-    return !judging->analysis->metric && (traits->paced || metric_percentile(traits->headline) > 0);
+    return !gate->analysis->metric && (traits->paced || metric_percentile(traits->headline) > 0);
 }
 
-static void judge_candidate(struct judging *judging, const struct compared_case *each,
+static void judge_candidate(struct gate *gate, const struct compared_case *each,
                             const struct compared_pool *pool)
 {
     const struct verdict *verdict = &pool->verdict;
     enum metric_goal goal = each->metric.goal;
-    bool regresses = verdict_regresses(*verdict, goal, judging->tolerance);
+    bool regresses = verdict_regresses(*verdict, goal, gate->tolerance);
     if (isnan(verdict->ratio)) {
         g_autofree char *note = notes_of_pool(each, pool);
-        fail(judging, "%s: %s was not judged: %s", each->name, pool->label, note);
+        text_list_add(gate->reasons, "%s: %s was not judged: %s", each->name, pool->label, note);
     } else if (pool->mismatch_helps || (pool->mismatch && regresses)) {
-        fail(judging, "%s: %s is %s", each->name, pool->label, pool->mismatch);
+        text_list_add(gate->reasons, "%s: %s is %s", each->name, pool->label, pool->mismatch);
     } else if (goal == METRIC_NEITHER) {
-        fail(judging, "%s: %s is neither better nor worse for being lower; give --metric",
-             each->name, each->metric.name);
+        text_list_add(gate->reasons,
+                      "%s: %s is neither better nor worse for being lower; give --metric",
+                      each->name, each->metric.name);
     } else {
-        judge_interval(judging, each, pool,
-                       has_paced_metrics(judging, pool) &&
-                           metric_percentile(each->metric.name) > 0);
+        judge_interval(gate, each, pool,
+                       has_paced_metrics(gate, pool) && metric_percentile(each->metric.name) > 0);
     }
 }
 
-/* Judges only the intervals of a view. judge_case has already reported any fault of a pool. */
-static void judge_view(struct judging *judging, const struct compared_case *each,
+/* Judges the intervals of one view of a case. Failed pools are skipped, because judge_case has
+ * already reported them. */
+static void judge_view(struct gate *gate, const struct compared_case *each,
                        const struct compared_case *view)
 {
     for (size_t i = 0; view && i < view->pool_count; i++) {
         const struct compared_pool *pool = &view->pools[i];
-        if (has_paced_metrics(judging, pool) && !isnan(each->pools[i].verdict.low) &&
+        if (has_paced_metrics(gate, pool) && !isnan(each->pools[i].verdict.low) &&
             !isnan(pool->verdict.ratio) && !pool->mismatch_helps)
-            judge_interval(judging, view, pool, false);
+            judge_interval(gate, view, pool, false);
     }
 }
 
-static void judge_case(struct judging *judging, const struct compared_case *each)
+static void judge_case(struct gate *gate, const struct compared_case *each)
 {
     for (size_t i = 0; each->baseline && i < each->pool_count; i++) {
         const struct compared_pool *pool = &each->pools[i];
         g_autofree char *note = notes_of_pool(each, pool);
         if (pool->baseline && pool->result->failure.status && !is_excused(pool->result))
-            fail(judging, "%s: the baseline %s %s", each->name, pool->label, note);
-        else if (!pool->baseline && !has_nothing_to_compare(judging, pool))
-            judge_candidate(judging, each, pool);
+            text_list_add(gate->reasons, "%s: the baseline %s %s", each->name, pool->label, note);
+        else if (!pool->baseline && !has_nothing_to_compare(gate, pool))
+            judge_candidate(gate, each, pool);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(paced_views); i++)
-        judge_view(judging, each, each->views[paced_views[i]]);
+        judge_view(gate, each, each->views[paced_views[i]]);
 }
 
 /* Judges a row that only one file has. A removed row fails the gate. A new row has no baseline, so
  * it fails the gate only if its run failed. */
-static void judge_unmatched(struct judging *judging, struct unmatched_row row)
+static void judge_unmatched(struct gate *gate, struct unmatched_row row)
 {
     if (is_excused(row.result))
         return;
     if (strcmp(row.file, "old") == 0)
-        fail(judging, "%s is only in the old file; measure it again, or replace that file",
-             row.result->name);
+        text_list_add(gate->reasons,
+                      "%s is only in the old file; measure it again, or replace that file",
+                      row.result->name);
     else if (row.result->failure.status)
-        fail(judging, "%s FAILED (%s): %s", row.result->name,
-             status_name(row.result->failure.status), row.result->failure.reason);
+        text_list_add(gate->reasons, "%s FAILED (%s): %s", row.result->name,
+                      status_name(row.result->failure.status), row.result->failure.reason);
 }
 
 static const char *why_nothing(const struct analysis *analysis)
@@ -177,38 +168,35 @@ static const char *why_nothing(const struct analysis *analysis)
     return "no case has both a baseline and a candidate";
 }
 
-static char *passing_summary(const struct judging *judging)
+static char *passing_summary(const struct gate *gate)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text,
                     "The gate passed: of %zu judged, none is shown to be over %g%% worse. The "
                     "intervals allow at most %.1f%% worse",
-                    judging->judged, 100 * judging->tolerance, 100 * judging->worst);
-    if (judging->open_tails)
+                    gate->judged, 100 * gate->tolerance, 100 * gate->worst);
+    if (gate->noisy_tails)
         g_string_append_printf(text, ", apart from %zu tail%s too noisy to bound",
-                               judging->open_tails,
-                               judging->open_tails == 1 ? " that is" : "s that are");
+                               gate->noisy_tails,
+                               gate->noisy_tails == 1 ? " that is" : "s that are");
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
 struct gate *gate_new(const struct analysis *analysis, double tolerance)
 {
-    struct judging judging = {.analysis = analysis,
-                              .tolerance = tolerance,
-                              .reasons = g_ptr_array_new_with_free_func(g_free)};
-    if (analysis->old)
-        judge_run(&judging, analysis->old);
-    judge_run(&judging, analysis->set);
-    for (size_t i = 0; i < analysis->case_count; i++)
-        judge_case(&judging, &analysis->cases[i]);
-    for (guint i = 0; i < analysis->unmatched->len; i++)
-        judge_unmatched(&judging, g_array_index(analysis->unmatched, struct unmatched_row, i));
-    if (judging.judged == 0 && judging.reasons->len == 0)
-        fail(&judging, "nothing was judged: %s", why_nothing(analysis));
-
     struct gate *gate = g_new(struct gate, 1);
-    *gate = (struct gate){.passed = judging.reasons->len == 0, .reasons = judging.reasons};
-    gate->summary = gate->passed ? passing_summary(&judging) : g_strdup("The gate FAILED.");
+    *gate = (struct gate){.analysis = analysis, .tolerance = tolerance, .reasons = text_list_new()};
+    if (analysis->old)
+        judge_run(gate, analysis->old);
+    judge_run(gate, analysis->set);
+    for (size_t i = 0; i < analysis->case_count; i++)
+        judge_case(gate, &analysis->cases[i]);
+    for (guint i = 0; i < analysis->unmatched->len; i++)
+        judge_unmatched(gate, g_array_index(analysis->unmatched, struct unmatched_row, i));
+    if (gate->judged == 0 && gate->reasons->len == 0)
+        text_list_add(gate->reasons, "nothing was judged: %s", why_nothing(analysis));
+    gate->passed = gate->reasons->len == 0;
+    gate->summary = gate->passed ? passing_summary(gate) : g_strdup("The gate FAILED.");
     return gate;
 }
 

@@ -43,6 +43,7 @@ static const struct chapter outlines[SUBJECTS] = {
                .figures = {"lanes"}},
 };
 
+/* Returns the chapter that the pool's case belongs to, or SUBJECTS if there is none. */
 static enum subject subject_of(const struct compared_pool *pool)
 {
     const struct traits *traits = &pool->owner->traits;
@@ -68,11 +69,12 @@ static enum subject subject_of(const struct compared_pool *pool)
 /* Scores how well a case illustrates its chapter. Under steady load the designs should tie, so a
  * tie scores highest. Other chapters prefer a clear difference with two producers, the fewest that
  * can contend. */
-static double worth_of(struct duel duel, const struct compared_case *each, enum subject subject)
+static double illustration_score(struct pool_pair pair, const struct compared_case *each,
+                                 enum subject subject)
 {
-    const struct compared_pool *pool = compared_case_find(each, duel.pool);
+    const struct compared_pool *pool = compared_case_find(each, pair.pool);
     struct verdict verdict =
-        compared_case_verdict(each, pool, compared_case_find(each, duel.rival));
+        compared_case_verdict(each, pool, compared_case_find(each, pair.rival));
     if (subject == STEADY)
         return verdict.kind == VERDICT_EQUIVALENT;
     double distance = fabs(log(verdict.ratio)), producers = pool->result->setup.producers;
@@ -90,7 +92,8 @@ static void add_lock_times(GString *text, const struct compared_pool *pool,
                                rival->label, other, pool->owner->traits.unit, pool->label, own);
 }
 
-static char *describe(struct duel duel, const struct compared_case *shown, enum subject subject)
+static char *describe(struct pool_pair pair, const struct compared_case *shown,
+                      enum subject subject)
 {
     GString *text = g_string_new(NULL);
     if (subject == BURST) {
@@ -98,16 +101,16 @@ static char *describe(struct duel duel, const struct compared_case *shown, enum 
             timeline_describe_excerpt(text, &shown->pools[i]);
         return g_string_free(text, FALSE);
     }
-    const struct compared_pool *pool = compared_case_find(shown, duel.pool);
-    const struct compared_pool *rival = compared_case_find(shown, duel.rival);
-    sentence_measured(text, duel, shown);
+    const struct compared_pool *pool = compared_case_find(shown, pair.pool);
+    const struct compared_pool *rival = compared_case_find(shown, pair.rival);
+    sentence_measured(text, pair, shown);
     if (subject == GROWTH || subject == SHUTDOWN)
         add_lock_times(text, pool, rival);
     if (subject == RETIRING) {
         timeline_describe_trial(text, rival);
         timeline_describe_trial(text, pool);
     }
-    sentence_range(text, duel);
+    sentence_range(text, pair);
     return g_string_free(text, FALSE);
 }
 
@@ -121,29 +124,29 @@ static void clear_chapter(void *chapter)
     g_free(((struct chapter *)chapter)->measured);
 }
 
-GArray *story_chapters(const struct analysis *analysis)
+GArray *jdk_chapters_write(const struct analysis *analysis)
 {
     GArray *chapters = g_array_new(FALSE, FALSE, sizeof(struct chapter));
     g_array_set_clear_func(chapters, clear_chapter);
     for (enum subject subject = 0; subject < SUBJECTS && !analysis->metric && !analysis->old;
          subject++) {
         g_autoptr(GPtrArray) cases = g_ptr_array_new();
-        struct duel duel = questions_duel_of_designs(analysis, cases);
+        struct pool_pair pair = questions_jdk_pair(analysis, cases);
         struct chapter chapter = outlines[subject];
-        for (size_t i = 0; duel.pool && duel.rival && i < analysis->case_count; i++) {
+        for (size_t i = 0; pair.pool && pair.rival && i < analysis->case_count; i++) {
             const struct compared_case *each = &analysis->cases[i];
-            const struct compared_pool *pool = compared_case_find(each, duel.pool);
-            if (!is_recorded(pool) || !is_recorded(compared_case_find(each, duel.rival)) ||
+            const struct compared_pool *pool = compared_case_find(each, pair.pool);
+            if (!is_recorded(pool) || !is_recorded(compared_case_find(each, pair.rival)) ||
                 subject_of(pool) != subject)
                 continue;
             g_ptr_array_add(cases, (void *)each);
-            if (!chapter.shown ||
-                worth_of(duel, each, subject) > worth_of(duel, chapter.shown, subject))
+            if (!chapter.shown || illustration_score(pair, each, subject) >
+                                      illustration_score(pair, chapter.shown, subject))
                 chapter.shown = each;
         }
-        if (!chapter.shown || !questions_have_same_settings(duel))
+        if (!chapter.shown || !questions_have_same_settings(pair))
             continue;
-        chapter.measured = describe(duel, chapter.shown, subject);
+        chapter.measured = describe(pair, chapter.shown, subject);
         g_array_append_val(chapters, chapter);
     }
     return chapters;

@@ -1,5 +1,5 @@
-/* Explains where and why the JDK 1.6 and 1.8 designs differ. Each recorded situation gets a
- * chapter. */
+/* Writes the report's comparison of the JDK 1.6 and 1.8 designs. Each situation that the run
+ * recorded, such as starting threads or rejecting a task, gets a chapter. */
 #ifndef RESULTS_EXPLAIN_JDK_CHAPTERS_H
 #define RESULTS_EXPLAIN_JDK_CHAPTERS_H
 
@@ -19,6 +19,6 @@ struct chapter {
 
 /* Returns an array of struct chapter, which owns the chapters' texts. The array is empty unless
  * both designs ran with --timeline and the same settings. */
-GArray *story_chapters(const struct analysis *analysis);
+GArray *jdk_chapters_write(const struct analysis *analysis);
 
 #endif

@@ -5,22 +5,21 @@
 
 #include <math.h>
 
-/* The slower pool must have this many times as many events, so that similar counts are ignored. */
+/* An event is a possible cause only if it happens this many times as often in the slower pool. */
 static const double LEAST_FACTOR = 1.5;
 /* The slower pool must also have this many more events per operation, so that rare events are
  * ignored. */
 static const double LEAST_COUNT = 0.05;
-/* An event is a possible cause only if its extra occurrences could cost this share of the time
- * difference. */
+/* The extra events must also be able to explain this share of the difference in time. */
 static const double LEAST_SHARE = 0.25;
 
-/* `cost` is roughly the most that one event takes, in ns. It only decides whether the event could
- * explain a difference, and is never shown. If several events could each explain the whole
- * difference, the earliest in this table is named first. */
-static const struct suspect {
+/* The events that can be causes. `cost` is a rough upper bound on one event's time in ns. The cost
+ * only decides whether the event could explain a difference, and is never shown. If several events
+ * could each explain the whole difference, the earliest in this table is named first. */
+static const struct known_event {
     const char *key, *verb, *noun;
     double cost;
-} suspects[] = {
+} known_events[] = {
     {METRIC_THREADS_CREATED, "starts a thread", "Thread starts", 50000},
     {METRIC_MAIN_LOCK_ACQUISITIONS, "takes mainLock", "mainLock acquisitions", 100},
     {METRIC_MAIN_LOCK_HELD_NS, "holds mainLock", "Time in mainLock", 1},
@@ -58,23 +57,22 @@ double cause_count(const struct compared_pool *pool, const char *key)
     return pool->owner->traits.topic == TOPIC_CREATION ? NAN : each > 1 ? 1 : each;
 }
 
-static void weigh(GArray *causes, struct cause cause, struct suspect suspect, double difference_ns)
+static void add_if_likely(GArray *causes, const struct compared_pool *slower,
+                          const struct compared_pool *faster, struct known_event event,
+                          double difference_ns)
 {
-    double more = cause_count(cause.slower, suspect.key),
-           fewer = cause_count(cause.faster, suspect.key);
-    cause.key = suspect.key;
-    cause.verb = suspect.verb;
-    cause.noun = suspect.noun;
-    cause.weight = fmin(suspect.cost * (more - fewer), difference_ns);
-    if (more >= LEAST_FACTOR * fewer && more - fewer >= LEAST_COUNT && cause.weight > 0 &&
-        cause.weight >= LEAST_SHARE * difference_ns)
+    double more = cause_count(slower, event.key), fewer = cause_count(faster, event.key);
+    double weight = fmin(event.cost * (more - fewer), difference_ns);
+    struct cause cause = {event.key, event.verb, event.noun, slower, faster, weight};
+    if (more >= LEAST_FACTOR * fewer && more - fewer >= LEAST_COUNT && weight > 0 &&
+        weight >= LEAST_SHARE * difference_ns)
         g_array_append_val(causes, cause);
 }
 
 static bool is_known(const char *key)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
-        if (g_str_equal(suspects[i].key, key))
+    for (size_t i = 0; i < G_N_ELEMENTS(known_events); i++)
+        if (g_str_equal(known_events[i].key, key))
             return true;
     return false;
 }
@@ -90,16 +88,16 @@ static GArray *causes_between(const struct compared_pool *slower,
                               const struct compared_pool *faster, double difference_ns)
 {
     GArray *causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
-    struct cause pair = {.slower = slower, .faster = faster};
-    for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
-        weigh(causes, pair, suspects[i], difference_ns);
-    const struct facts *counts = &pair.slower->result->explained.per_operation;
+    for (size_t i = 0; i < G_N_ELEMENTS(known_events); i++)
+        add_if_likely(causes, slower, faster, known_events[i], difference_ns);
+    const struct facts *counts = &slower->result->explained.per_operation;
     for (size_t i = 0; i < counts->count; i++) {
         const char *key = counts->items[i].key;
         g_autofree char *verb = g_strconcat("counts ", key, NULL);
         if (!is_known(key))
-            weigh(causes, pair, (struct suspect){key, g_intern_string(verb), key, OTHER_COST},
-                  difference_ns);
+            add_if_likely(causes, slower, faster,
+                          (struct known_event){key, g_intern_string(verb), key, OTHER_COST},
+                          difference_ns);
     }
     g_array_sort(causes, heaviest_first);
     return causes;
@@ -117,8 +115,10 @@ GArray *causes_find(const struct compared_case *each, const struct compared_pool
                           faster->value.median * (fmax(verdict.ratio, 1 / verdict.ratio) - 1));
 }
 
-static char *format_times(const char *key, double count)
+/* Says how often the event happens in one operation of the pool, such as "once" or "for 15 us". */
+static char *format_times(const struct compared_pool *pool, const char *key)
 {
+    double count = cause_count(pool, key);
     g_autofree char *duration = units_duration(count);
     if (metric_describe(key).unit == METRIC_NS && count > 0)
         return g_strconcat("for ", duration, NULL);
@@ -136,8 +136,8 @@ char *causes_describe(const struct compared_case *each, const struct compared_po
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < MIN(causes->len, most); i++) {
         struct cause cause = g_array_index(causes, struct cause, i);
-        g_autofree char *often = format_times(cause.key, cause_count(cause.slower, cause.key));
-        g_autofree char *seldom = format_times(cause.key, cause_count(cause.faster, cause.key));
+        g_autofree char *often = format_times(cause.slower, cause.key);
+        g_autofree char *seldom = format_times(cause.faster, cause.key);
         const char *unit = each->source->traits.unit;
         g_string_append_printf(text, "%s%s %s %s per %s, and %s %s", i ? "; " : "",
                                cause.slower->label, cause.verb, often, unit ? unit : "operation",
@@ -146,8 +146,16 @@ char *causes_describe(const struct compared_case *each, const struct compared_po
     return g_string_free(text, FALSE);
 }
 
-char *causes_describe_limit(const struct compared_pool *large, const struct compared_pool *small,
-                            const char *key)
+void causes_append_likeliest(GString *text, const struct compared_case *each,
+                             const struct compared_pool *pool, const struct compared_pool *rival)
+{
+    g_autofree char *cause = causes_describe(each, pool, rival, 1);
+    if (*cause)
+        g_string_append_printf(text, " The likely cause: %s.", cause);
+}
+
+void causes_append_scaling_limit(GString *text, const struct compared_pool *large,
+                                 const struct compared_pool *small, const char *key)
 {
     double many = sweeps_value(large->each, key), few = sweeps_value(small->each, key);
     /* The threads run in parallel, so the events must explain the extra time summed over all
@@ -155,10 +163,10 @@ char *causes_describe_limit(const struct compared_pool *large, const struct comp
     g_autoptr(GArray) causes =
         causes_between(large, small, many * large->value.median - few * small->value.median);
     if (causes->len == 0)
-        return g_strdup("");
+        return;
     struct cause cause = g_array_index(causes, struct cause, 0);
-    g_autofree char *often = format_times(cause.key, cause_count(large, cause.key));
-    g_autofree char *seldom = format_times(cause.key, cause_count(small, cause.key));
-    return g_strdup_printf("it %s %s per %s with %g %s, and %s with %g", cause.verb, often,
-                           large->owner->traits.unit, many, key, seldom, few);
+    g_autofree char *often = format_times(large, cause.key);
+    g_autofree char *seldom = format_times(small, cause.key);
+    g_string_append_printf(text, " The likely cause: it %s %s per %s with %g %s, and %s with %g.",
+                           cause.verb, often, large->owner->traits.unit, many, key, seldom, few);
 }

@@ -1,12 +1,12 @@
 #include "results/explain/pool_notes.h"
 
 #include "results/base/text.h"
-#include "results/base/units.h"
 #include "results/explain/titles.h"
 
 #include <math.h>
 #include <string.h>
 
+/* A gap is a reason why a pool's figure is missing, unranked or doubtful. GAPS means no gap. */
 enum gap {
     GAP_FAILED,
     GAP_TASK_FAILED,
@@ -25,7 +25,7 @@ enum gap {
     GAPS,
 };
 
-static const char *const leads[GAPS] = {
+static const char *const gap_openings[GAPS] = {
     [GAP_FAILED] = "FAILED",
     [GAP_TASK_FAILED] = "Stopped by a FAILED task",
     [GAP_EXPECTED] = "Failed as the suite expects",
@@ -54,7 +54,6 @@ static enum gap gap_of_goodput(const struct compared_pool *pool)
     return pool->shares.rejected == 0 ? GAP_PILES_UP : GAPS;
 }
 
-/* Returns why the pool is missing from the ranking, or GAPS if there is no reason to report. */
 static enum gap gap_of(const struct compared_pool *pool)
 {
     const struct failure *failure = &pool->result->failure;
@@ -85,46 +84,33 @@ static enum gap gap_of(const struct compared_pool *pool)
     }
 }
 
-/* The cases in which one pool has one kind of gap. */
-struct instances {
-    const struct compared_case *first;
-    const struct compared_pool *pool; /* The pool on the first such case. */
-    guint count, cases_run;
-};
-
-static struct instances find_instances(const struct analysis *analysis, const char *label,
-                                       enum gap gap)
+/* Returns a phrase such as " on nested tasks and in 2 more cases" that says where the pool has this
+ * gap. Returns NULL if it has the gap on no case. */
+static char *describe_gap(const struct analysis *analysis, const char *label, enum gap gap)
 {
-    struct instances found = {0};
+    const struct compared_pool *first = NULL;
+    guint count = 0, cases_run = 0;
     for (size_t i = 0; i < analysis->case_count; i++) {
         const struct compared_pool *pool = compared_case_find(&analysis->cases[i], label);
-        found.cases_run += pool && pool->value.count;
-        if (pool && gap_of(pool) == gap && found.count++ == 0) {
-            found.first = &analysis->cases[i];
-            found.pool = pool;
-        }
+        cases_run += pool && pool->value.count;
+        if (pool && gap_of(pool) == gap && count++ == 0)
+            first = pool;
     }
-    return found;
-}
-
-/* Returns a phrase such as " on nested tasks and in 2 more cases", and adds the reason if the
- * reader needs it. */
-static char *describe(const struct analysis *analysis, struct instances found, enum gap gap)
-{
+    if (!first || gap == GAP_SERIAL)
+        return first ? g_strdup("") : NULL;
     GString *text = g_string_new(NULL);
-    g_autofree char *place = title_as_place(analysis, found.first, NULL);
-    if (gap != GAP_SERIAL && analysis->case_count > 1)
+    g_autofree char *place = title_as_place(analysis, first->each, NULL);
+    if (analysis->case_count > 1)
         g_string_append_printf(text, " %s", place);
-    const struct failure *failure = &found.pool->result->failure;
+    const struct failure *failure = &first->result->failure;
     if (gap <= GAP_EXPECTED)
         g_string_append_printf(text, " (%s: %s)", status_name(failure->status), failure->reason);
-    else if (gap == GAP_UNSUPPORTED && (found.cases_run == 0 || analysis->labels->len == 2))
+    else if (gap == GAP_UNSUPPORTED && (cases_run == 0 || analysis->labels->len == 2))
         g_string_append_printf(text, " (%s)", failure->reason);
     else if (gap == GAP_SHED || gap == GAP_ALL_SHED)
-        g_string_append_printf(text, " (%.2g%% of them)",
-                               MIN(100 * found.pool->shares.rejected, 99));
-    if (gap != GAP_SERIAL && found.count > 1)
-        text_append_count(g_string_append(text, " and in "), found.count - 1, "more case");
+        g_string_append_printf(text, " (%.2g%% of them)", MIN(100 * first->shares.rejected, 99));
+    if (count > 1)
+        text_append_count(g_string_append(text, " and in "), count - 1, "more case");
     return g_string_free(text, FALSE);
 }
 
@@ -132,70 +118,55 @@ static char *describe(const struct analysis *analysis, struct instances found, e
 static void add_gap(const struct analysis *analysis, const GPtrArray *labels, enum gap gap,
                     GPtrArray *sentences)
 {
-    g_autoptr(GPtrArray) descriptions = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) descriptions = text_list_new();
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
     for (guint i = 0; i < labels->len; i++) {
-        struct instances found = find_instances(analysis, labels->pdata[i], gap);
-        if (found.count == 0)
-            continue;
-        g_autofree char *description = describe(analysis, found, gap);
-        guint group;
-        if (!g_ptr_array_find_with_equal_func(descriptions, description, g_str_equal, &group)) {
-            group = groups->len;
-            g_ptr_array_add(descriptions, g_steal_pointer(&description));
-            g_ptr_array_add(groups, g_ptr_array_new());
-        }
-        g_ptr_array_add(groups->pdata[group], labels->pdata[i]);
+        char *description = describe_gap(analysis, text_list_at(labels, i), gap);
+        g_ptr_array_add(descriptions, description);
+        if (description)
+            text_list_add_once(distinct, description);
     }
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < groups->len; i++) {
-        g_string_append_printf(text, "%s%s ", i ? "" : leads[gap], i ? ";" : ":");
-        text_append_list(text, groups->pdata[i], "and");
-        g_string_append_printf(text, "%s%s", text_list_at(descriptions, i),
-                               i + 1 == groups->len ? "." : "");
+    for (guint i = 0; i < distinct->len; i++) {
+        g_autoptr(GPtrArray) group = g_ptr_array_new();
+        for (guint j = 0; j < labels->len; j++)
+            if (g_strcmp0(text_list_at(descriptions, j), text_list_at(distinct, i)) == 0)
+                g_ptr_array_add(group, (char *)text_list_at(labels, j));
+        g_autofree char *names = text_list_join(group);
+        g_string_append_printf(text, "%s%s %s%s%s", i ? "" : gap_openings[gap], i ? ";" : ":",
+                               names, text_list_at(distinct, i), i + 1 == distinct->len ? "." : "");
     }
     text_move_to_list(text, sentences);
 }
 
-/* Whether some pool fell behind or shed tasks in a case that could have had a deadline. */
-static bool lacks_deadline(const struct analysis *analysis)
+/* Whether the pool fell behind or shed tasks in a case that could have had a deadline. */
+static bool lacks_deadline(const struct compared_pool *pool)
 {
-    for (size_t i = 0; i < analysis->case_count; i++) {
-        const struct compared_case *each = &analysis->cases[i];
-        const struct traits *traits = &each->source->traits;
-        if (each->topic != TOPIC_LATENCY || !traits->times_tasks || traits->producers_wait)
-            continue;
-        for (size_t j = 0; j < each->pool_count; j++) {
-            enum gap gap = gap_of(&each->pools[j]);
-            if (gap == GAP_OVERLOADED || gap == GAP_SHED || gap == GAP_ALL_SHED)
-                return true;
-        }
-    }
-    return false;
+    const struct traits *traits = &pool->owner->traits;
+    enum gap gap = gap_of(pool);
+    return pool->each->topic == TOPIC_LATENCY && traits->times_tasks && !traits->producers_wait &&
+           (gap == GAP_OVERLOADED || gap == GAP_SHED || gap == GAP_ALL_SHED);
 }
 
-void gaps_add(const struct analysis *analysis, GPtrArray *sentences)
+GPtrArray *notes_on_gaps(const struct analysis *analysis)
 {
-    if (analysis->labels->len) {
-        for (enum gap gap = 0; gap < GAPS; gap++)
-            add_gap(analysis, analysis->labels, gap, sentences);
-        if (lacks_deadline(analysis))
-            g_ptr_array_add(sentences,
-                            g_strdup("To compare pools under overload, give the workload a "
-                                     "deadline, such as deadline=50ms."));
-        return;
-    }
-    /* No pools are ranked here, so report only the pools that failed. */
+    GPtrArray *sentences = text_list_new();
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
-    for (size_t i = 0; i < analysis->case_count; i++) {
-        for (size_t j = 0; j < analysis->cases[i].pool_count; j++) {
-            const struct compared_pool *pool = &analysis->cases[i].pools[j];
-            if (pool->standing == STANDING_FAILED)
-                text_list_add_once(failed, pool->label);
-        }
+    bool needs_deadline = false;
+    for (guint i = 0; i < analysis->pools->len; i++) {
+        const struct compared_pool *pool = compared_pool_at(analysis->pools, i);
+        needs_deadline |= lacks_deadline(pool);
+        if (pool->standing == STANDING_FAILED)
+            text_list_add_once(failed, pool->label);
     }
-    for (enum gap gap = 0; gap <= GAP_EXPECTED; gap++)
-        add_gap(analysis, failed, gap, sentences);
+    /* If the analysis has no rankings, only the failures are worth a note. */
+    bool ranks = analysis->labels->len > 0;
+    for (enum gap gap = 0; gap < (ranks ? GAPS : GAP_EXPECTED + 1); gap++)
+        add_gap(analysis, ranks ? analysis->labels : failed, gap, sentences);
+    if (ranks && needs_deadline)
+        text_list_add(sentences, "To compare pools under overload, give the workload a deadline, "
+                                 "such as deadline=50ms.");
+    return sentences;
 }
 
 char *notes_on_left_out_cases(const struct analysis *analysis)
@@ -290,7 +261,8 @@ static void note_change(GString *notes, const char *what, const char *before, co
         add_note(notes, "%s changed from %s to %s", what, before, after);
 }
 
-/* Rows of two runs are matched by name, and a name does not include these settings. */
+/* Notes the settings that changed between two runs. Rows are matched by name, and a name does not
+ * include these settings. */
 static void note_changed_settings(GString *notes, const struct compared_pool *pool,
                                   const struct compared_pool *old)
 {
@@ -308,12 +280,9 @@ char *notes_of_pool(const struct compared_case *each, const struct compared_pool
     const struct result_pool *result = pool->result;
     GString *notes = g_string_new(result->settings.reference ? "reference" : "");
     note_rejections(notes, pool);
-    if (result->failure.expected) {
-        add_note(notes, "failed as expected (%s): %s", status_name(result->failure.status),
-                 result->failure.reason);
-    } else if (result_pool_failed(result)) {
-        add_note(notes, "FAILED (%s): %s", status_name(result->failure.status),
-                 result->failure.reason);
+    if (result->failure.expected || result_pool_failed(result)) {
+        add_note(notes, "%s (%s): %s", result->failure.expected ? "failed as expected" : "FAILED",
+                 status_name(result->failure.status), result->failure.reason);
     } else if (result->failure.status) {
         add_note(notes, "%s: %s", status_name(result->failure.status), result->failure.reason);
     } else if (pool->value.count == 0) {

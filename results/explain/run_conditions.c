@@ -1,6 +1,9 @@
 #include "results/explain/run_conditions.h"
 
+#include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 #include "results/base/units.h"
+#include "results/model/machine.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,9 +22,9 @@ char *conditions_machine(const struct result_set *set)
     double cores = facts_number(machine, "cores");
     GString *text = g_string_new(model ? model : "unknown CPU");
     if (cpus > 0)
-        g_string_append_printf(text, ", %g CPU%s", cpus, cpus == 1 ? "" : "s");
+        g_string_append_printf(text, ", %g CPU%s", cpus, text_plural(cpus));
     if (cpus > 0 && cores > 0)
-        g_string_append_printf(text, " on %g core%s", cores, cores == 1 ? "" : "s");
+        g_string_append_printf(text, " on %g core%s", cores, text_plural(cores));
     if (architecture)
         g_string_append_printf(text, ", %s", architecture);
     if (kernel)
@@ -46,10 +49,10 @@ static void compare_key(const char *prefix, const char *key, const struct facts 
     const struct fact *before = facts_find(old, key), *after = facts_find(now, key);
     if (fact_equal(before, after))
         return;
-    g_ptr_array_add(differences, strcmp(key, "caches") == 0
-                                     ? g_strdup("caches: their sizes or sharing")
-                                     : g_strdup_printf("%s%s: %s -> %s", prefix, key, shown(before),
-                                                       shown(after)));
+    if (strcmp(key, "caches") == 0)
+        text_list_add(differences, "caches: their sizes or sharing");
+    else
+        text_list_add(differences, "%s%s: %s -> %s", prefix, key, shown(before), shown(after));
 }
 
 static void compare_all(const char *prefix, const struct facts *old, const struct facts *now,
@@ -67,31 +70,20 @@ static char *shown_format(int format)
     return format ? g_strdup_printf("%d", format) : g_strdup(shown(NULL));
 }
 
-static void compare_formats(int old, int now, GPtrArray *differences)
+static double work_steps_per_us(const struct result_set *set)
 {
-    g_autofree char *before = shown_format(old);
-    g_autofree char *after = shown_format(now);
-    if (old != now)
-        g_ptr_array_add(differences, g_strdup_printf("poolbench format: %s -> %s", before, after));
+    return facts_number(&set->run->calibration, "work_steps_per_us");
 }
 
-static void compare_calibrations(const struct facts *old, const struct facts *now,
-                                 GPtrArray *differences, GPtrArray *warnings)
+static void warn_of_calibrations(GPtrArray *warnings, const struct result_set *old,
+                                 const struct result_set *set)
 {
-    double before = facts_number(old, "work_steps_per_us");
-    double after = facts_number(now, "work_steps_per_us");
-    double change = after / before - 1;
-    if (!(fabs(change) >= 0.0005))
-        return;
-    g_ptr_array_add(differences,
-                    g_strdup_printf("calibration.work_steps_per_us: %.1f -> %.1f (%+.1f%%)", before,
-                                    after, 100 * change));
+    double change = work_steps_per_us(set) / work_steps_per_us(old) - 1;
     if (fabs(change) >= CALIBRATION_TOLERANCE)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("The calibrations differ: the same work key is %.1f%% %s "
-                                        "computation in the new run, so rows with work compare "
-                                        "different tasks.",
-                                        100 * fabs(change), change > 0 ? "more" : "less"));
+        text_list_add(warnings,
+                      "The calibrations differ: the same work key is %.1f%% %s computation in the "
+                      "new run, so rows with work compare different tasks.",
+                      100 * fabs(change), change > 0 ? "more" : "less");
 }
 
 void conditions_compare(const struct result_set *old, const struct result_set *set,
@@ -105,7 +97,10 @@ void conditions_compare(const struct result_set *old, const struct result_set *s
     for (size_t i = 0; i < G_N_ELEMENTS(library_keys); i++)
         compare_key("", library_keys[i], &before->host, &after->host, differences);
     compare_key("poolbench ", "version", &before->run, &after->run, differences);
-    compare_formats(before->format, after->format, differences);
+    g_autofree char *old_format = shown_format(before->format);
+    g_autofree char *new_format = shown_format(after->format);
+    if (before->format != after->format)
+        text_list_add(differences, "poolbench format: %s -> %s", old_format, new_format);
     compare_all("machine.", &before->machine, &after->machine, differences);
     compare_all("build.", &before->build, &after->build, differences);
     compare_all("plugins.", &before->plugins, &after->plugins, differences);
@@ -113,55 +108,112 @@ void conditions_compare(const struct result_set *old, const struct result_set *s
     compare_all("traces.", &before->traces, &after->traces, differences);
     for (size_t i = 0; i < G_N_ELEMENTS(fitness_keys); i++)
         compare_key("fitness.", fitness_keys[i], &before->fitness, &after->fitness, differences);
-    compare_calibrations(&before->calibration, &after->calibration, differences, warnings);
+    double change = work_steps_per_us(set) / work_steps_per_us(old) - 1;
+    if (fabs(change) >= 0.0005)
+        text_list_add(differences, "calibration.work_steps_per_us: %.1f -> %.1f (%+.1f%%)",
+                      work_steps_per_us(old), work_steps_per_us(set), 100 * change);
+    if (warnings)
+        warn_of_calibrations(warnings, old, set);
 }
 
-/* A trial with random arrivals ends a little before or after its planned time, so reaching this
- * share of the time counts as reaching all of it. */
-#define NEARLY 0.9
-
-static double reached_by(const struct compared_pool *pool)
+static double horizon_of(const struct compared_pool *pool)
 {
+    /* A trial with random arrivals ends a little before or after its planned time. A trial that
+     * lasts this share of the planned time counts as complete. */
+    const double nearly = 0.9;
     g_autoptr(GArray) lengths = compared_values(pool->result, METRIC_TIMED_NS);
     g_autoptr(GArray) long_rounds = round_values_of_length(lengths, false);
-    double planned_ns = pool->owner->horizon_ns,
-           timed_ns = quartiles_median(quartiles_of(long_rounds));
+    double planned_ns = pool->owner->horizon_ns;
+    double timed_ns = quartiles_median(quartiles_of(long_rounds));
     if (planned_ns == 0)
         return NAN;
-    return timed_ns >= NEARLY * planned_ns ? planned_ns : timed_ns;
+    return timed_ns >= nearly * planned_ns ? planned_ns : timed_ns;
 }
 
-double horizon_reached_ns(const struct analysis *analysis)
+double conditions_horizon_ns(const struct analysis *analysis)
 {
     double least_ns = NAN;
-    for (size_t i = 0; i < analysis->case_count; i++)
-        for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
-            least_ns = fmin(least_ns, reached_by(&analysis->cases[i].pools[j]));
+    for (guint i = 0; i < analysis->pools->len; i++)
+        least_ns = fmin(least_ns, horizon_of(compared_pool_at(analysis->pools, i)));
     return least_ns;
 }
 
-static bool has_slices(const struct analysis *analysis)
+static void append_horizon(GString *text, const struct analysis *analysis)
 {
+    bool sliced = false;
+    for (guint i = 0; i < analysis->pools->len; i++)
+        sliced |= result_pool_was_sliced(compared_pool_at(analysis->pools, i)->result);
+    double horizon_ns = conditions_horizon_ns(analysis);
+    g_autofree char *horizon = units_duration(horizon_ns);
+    if (sliced)
+        text_append_words(
+            text, "An older release timed some of these trials in slices of 1 ms, which miss any "
+                  "cost that comes later or only now and then. Measure them again.");
+    else if (!isnan(horizon_ns))
+        text_append_words(text, "Each figure covers %s of a pool's life (the horizon).", horizon);
+}
+
+/* Returns the pool's own worker count if its spec fixes one that differs from the case's count.
+ * Otherwise returns NAN. */
+static double own_workers(const struct analysis *analysis, const char *label)
+{
+    double own = NAN;
+    bool differs = false;
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_pool *pool = compared_case_find(&analysis->cases[i], label);
+        if (!pool || pool->result->rounds == 0)
+            continue;
+        const struct row_settings *settings = &pool->result->settings;
+        double workers = facts_number(&settings->pool_params, "workers");
+        if (!isnan(own) && workers != own)
+            return NAN;
+        own = workers;
+        differs |= workers != settings->workers;
+    }
+    return differs ? own : NAN;
+}
+
+static void append_workers(GString *text, const struct analysis *analysis)
+{
+    bool varies = false;
     for (size_t i = 0; i < analysis->case_count; i++)
-        for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
-            if (result_pool_was_sliced(analysis->cases[i].pools[j].result))
-                return true;
-    return false;
+        varies |= fabs(sweeps_value(&analysis->cases[i], "workers") - analysis->usual_workers) > 0;
+    g_autoptr(GPtrArray) sizes = text_list_new();
+    for (guint i = 0; i < analysis->labels->len; i++) {
+        const char *label = text_list_at(analysis->labels, i);
+        double own = own_workers(analysis, label);
+        if (!isnan(own))
+            text_list_add(sizes, "%s has up to %g", label, own);
+    }
+    /* Mention the case's worker count only if some pool uses it. */
+    bool is_used = sizes->len < analysis->labels->len;
+    if (is_used) {
+        text_append_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
+        g_string_append(text, varies ? ", unless a row says otherwise" : "");
+    }
+    if (sizes->len)
+        text_append_list(g_string_append(text, is_used ? "; " : " Workers: "), sizes, "and");
+    g_string_append_c(text, '.');
 }
 
-char *horizon_sentence(const struct analysis *analysis)
+char *conditions_heading(const struct analysis *analysis)
 {
-    if (has_slices(analysis))
-        return g_strdup("An older release timed some of these trials in slices of 1 ms, which miss "
-                        "any cost that comes later or only now and then. Measure them again.");
-    double reached_ns = horizon_reached_ns(analysis);
-    if (isnan(reached_ns))
-        return NULL;
-    g_autofree char *reached = units_duration(reached_ns);
-    return g_strdup_printf("Each figure covers %s of a pool's life (the horizon).", reached);
+    const struct run_context *run = analysis->set->run;
+    const char *model = facts_text(&run->machine, "cpu_model");
+    double cpus = facts_number(&run->machine, "cpus");
+    GString *text = g_string_new(model ? model : "An unknown CPU");
+    if (cpus >= 1)
+        text_append_count(g_string_append(text, ", "), (size_t)cpus, "CPU");
+    if (machine_cpus(run) < cpus)
+        g_string_append_printf(text, ", of which a quota allows %g", machine_cpus(run));
+    g_string_append_c(text, '.');
+    if (!isnan(analysis->usual_workers))
+        append_workers(text, analysis);
+    append_horizon(text, analysis);
+    return g_string_free(text, FALSE);
 }
 
-char *warnings_unfinished(const struct result_set *set)
+char *conditions_unfinished(const struct result_set *set)
 {
     g_autofree char *journal = g_strconcat(set->path, RESULT_JOURNAL_SUFFIX, NULL);
     if (g_str_has_suffix(set->path, RESULT_JOURNAL_SUFFIX))
@@ -174,20 +226,18 @@ char *warnings_unfinished(const struct result_set *set)
     return NULL;
 }
 
-void warnings_add(GPtrArray *warnings, const struct result_set *set, const char *prefix,
-                  bool weighty_only)
+static void add_warnings(GPtrArray *warnings, const struct result_set *set, const char *prefix,
+                         bool weighty_only)
 {
-    g_autofree char *state = warnings_unfinished(set);
+    g_autofree char *state = conditions_unfinished(set);
     if (state)
-        g_ptr_array_add(warnings, g_strconcat(prefix, state, NULL));
+        text_list_add(warnings, "%s%s", prefix, state);
     if (set->cases->len == 0)
-        g_ptr_array_add(warnings, g_strconcat(prefix, "The file holds no trials.", NULL));
+        text_list_add(warnings, "%sThe file holds no trials.", prefix);
 
     if (set->unrun_cases)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("%s%u of the %u planned cases have no trials, such as %s.",
-                                        prefix, set->unrun_cases,
-                                        set->unrun_cases + set->cases->len, set->first_unrun_case));
+        text_list_add(warnings, "%s%u of the %u planned cases have no trials, such as %s.", prefix,
+                      set->unrun_cases, set->unrun_cases + set->cases->len, set->first_unrun_case);
 
     /* These warnings do not change the answer. Oversubscription is deliberate, and most machines
      * have turbo. */
@@ -196,4 +246,15 @@ void warnings_add(GPtrArray *warnings, const struct result_set *set, const char 
     for (size_t i = 0; i < recorded->count; i++)
         if (!weighty_only || !g_strv_contains(harmless, recorded->items[i].key))
             g_ptr_array_add(warnings, g_strconcat(prefix, recorded->items[i].text, NULL));
+}
+
+GPtrArray *conditions_warnings(const struct analysis *analysis, bool weighty_only)
+{
+    GPtrArray *warnings = text_list_new();
+    if (analysis->old) {
+        warn_of_calibrations(warnings, analysis->old, analysis->set);
+        add_warnings(warnings, analysis->old, "In the old run: ", weighty_only);
+    }
+    add_warnings(warnings, analysis->set, analysis->old ? "In the new run: " : "", weighty_only);
+    return warnings;
 }

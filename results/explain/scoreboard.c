@@ -1,12 +1,6 @@
 #include "results/explain/scoreboard.h"
 
-#include "results/analysis/sweeps.h"
-#include "results/base/text.h"
-#include "results/base/units.h"
 #include "results/explain/titles.h"
-#include "results/model/machine.h"
-
-#include <math.h>
 
 bool scoreboard_cost_matters(const struct ranking *ranking, const char *label)
 {
@@ -120,60 +114,4 @@ GArray *scoreboard_rows(const struct analysis *analysis)
     for (size_t i = 0; i < analysis->case_count && !analysis->metric; i++)
         add_rows(rows, analysis, analysis->cases[i].views[VIEW_MEMORY], true);
     return rows;
-}
-
-/* Returns the worker count that the pool's spec fixes, if that differs from the case's. Otherwise
- * returns NAN. */
-static double own_workers(const struct analysis *analysis, const char *label)
-{
-    double own = NAN;
-    bool differs = false;
-    for (size_t i = 0; i < analysis->case_count; i++) {
-        const struct compared_pool *pool = compared_case_find(&analysis->cases[i], label);
-        if (!pool || pool->result->rounds == 0)
-            continue;
-        const struct row_settings *settings = &pool->result->settings;
-        double workers = facts_number(&settings->pool_params, "workers");
-        if (!isnan(own) && workers != own)
-            return NAN;
-        own = workers;
-        differs |= workers != settings->workers;
-    }
-    return differs ? own : NAN;
-}
-
-char *scoreboard_heading(const struct analysis *analysis)
-{
-    const struct facts *machine = &analysis->set->run->machine;
-    const char *model = facts_text(machine, "cpu_model");
-    GString *text = g_string_new(model ? model : "An unknown CPU");
-    if (facts_number(machine, "cpus") >= 1)
-        text_append_count(g_string_append(text, ", "), (size_t)facts_number(machine, "cpus"),
-                          "CPU");
-    if (machine_cpus(analysis->set->run) < facts_number(machine, "cpus"))
-        g_string_append_printf(text, ", of which a quota allows %g",
-                               machine_cpus(analysis->set->run));
-    g_string_append_c(text, '.');
-    if (isnan(analysis->usual_workers))
-        return g_string_free(text, FALSE);
-
-    bool varies = false;
-    for (size_t i = 0; i < analysis->case_count; i++)
-        varies |= fabs(sweeps_value(&analysis->cases[i], "workers") - analysis->usual_workers) > 0;
-    g_autoptr(GPtrArray) sizes = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < analysis->labels->len; i++) {
-        const char *label = text_list_at(analysis->labels, i);
-        double own = own_workers(analysis, label);
-        if (!isnan(own))
-            g_ptr_array_add(sizes, g_strdup_printf("%s has up to %g", label, own));
-    }
-    /* Mention the case's worker count only if some pool uses it. */
-    bool is_used = sizes->len < analysis->labels->len;
-    if (is_used) {
-        text_append_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
-        g_string_append(text, varies ? ", unless a row says otherwise" : "");
-    }
-    if (sizes->len)
-        text_append_list(g_string_append(text, is_used ? "; " : " Workers: "), sizes, "and");
-    return g_string_free(g_string_append_c(text, '.'), FALSE);
 }

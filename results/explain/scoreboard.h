@@ -1,4 +1,4 @@
-/* The rows of the scoreboard: which figures of which cases it shows, in what order and words. */
+/* The scoreboard is the answer's summary table. This module chooses, orders and names its rows. */
 #ifndef RESULTS_EXPLAIN_SCOREBOARD_H
 #define RESULTS_EXPLAIN_SCOREBOARD_H
 
@@ -15,8 +15,5 @@ GArray *scoreboard_rows(const struct analysis *analysis);
 
 /* Whether the pool's CPU time or memory is shown to exceed the leader's by more than the margin. */
 bool scoreboard_cost_matters(const struct ranking *ranking, const char *label);
-
-/* Describes the machine and the worker counts in a sentence or two. Free the text with g_free. */
-char *scoreboard_heading(const struct analysis *analysis);
 
 #endif

@@ -5,26 +5,12 @@
 
 #include <math.h>
 
-static G_GNUC_PRINTF(2, 3) void add_clause(GPtrArray *clauses, const char *format, ...)
+static void append_sentence(GString *text, const struct compared_pool *pool,
+                            const GPtrArray *clauses)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(clauses, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
-static void finish(GString *text, const struct compared_pool *pool, const GPtrArray *clauses)
-{
-    if (clauses->len == 0)
-        return;
-    g_string_append_printf(text, "%s%s ", text->len ? " " : "", pool->label);
-    text_append_list(text, clauses, "and");
-    g_string_append_c(text, '.');
-}
-
-static const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
+    g_autofree char *list = text_list_join(clauses);
+    if (clauses->len)
+        text_append_words(text, "%s %s.", pool->label, list);
 }
 
 /* Describes how the pool shrank. Creation workloads are skipped, because they destroy the pool
@@ -36,11 +22,11 @@ static void add_shrinking(GPtrArray *clauses, const struct compared_pool *pool, 
     if (pool->owner->traits.topic == TOPIC_CREATION)
         return;
     if (is_below)
-        add_clause(clauses, "falls to %.0f thread%s (below its core of %.0f)", threads,
-                   plural(threads), setup->core);
+        text_list_add(clauses, "falls to %.0f thread%s (below its core of %.0f)", threads,
+                      text_plural(threads), setup->core);
     else
-        add_clause(clauses, "shrinks to %.0f thread%s%s", threads, plural(threads),
-                   threads == setup->core ? " (its core)" : "");
+        text_list_add(clauses, "shrinks to %.0f thread%s%s", threads, text_plural(threads),
+                      threads == setup->core ? " (its core)" : "");
 }
 
 void timeline_describe_trial(GString *text, const struct compared_pool *pool)
@@ -58,23 +44,23 @@ void timeline_describe_trial(GString *text, const struct compared_pool *pool)
     }
     fewest_after =
         fmin(fewest_after, facts_number(&pool->result->explained.window.about, "fewest_workers"));
-    /* The recorder does not see the pieces of a join or loop, so the queue length is unknown for
-     * fork-join. */
+    /* The queue length is unknown for fork-join, because the subtasks of a join or loop are not
+     * recorded. */
     bool knows_queue = timeline && !setup->handoff && pool->owner->traits.topic != TOPIC_FORK_JOIN;
-    g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) clauses = text_list_new();
     if (most > 0)
-        add_clause(clauses, "has %s%.0f thread%s%s", isinf(fewest_after) ? "" : "up to ", most,
-                   plural(most),
-                   most == setup->max && setup->core < setup->max ? " (its max)" : "");
+        text_list_add(clauses, "has %s%.0f thread%s%s", isinf(fewest_after) ? "" : "up to ", most,
+                      text_plural(most),
+                      most == setup->max && setup->core < setup->max ? " (its max)" : "");
     if (isfinite(fewest_after))
         add_shrinking(clauses, pool, fewest_after);
     if (knows_queue && queued >= setup->capacity && queued > 0)
-        add_clause(clauses, "fills its queue of %.0f", setup->capacity);
+        text_list_add(clauses, "fills its queue of %.0f", setup->capacity);
     else if (knows_queue)
-        add_clause(clauses, queued > 0 ? "queues up to %.0f" : "never has a backlog", queued);
+        text_list_add(clauses, queued > 0 ? "queues up to %.0f" : "never has a backlog", queued);
     if (rejected > 0)
-        add_clause(clauses, "rejects %.0f task%s", rejected, plural(rejected));
-    finish(text, pool, clauses);
+        text_list_add(clauses, "rejects %.0f task%s", rejected, text_plural(rejected));
+    append_sentence(text, pool, clauses);
 }
 
 /* Counts one kind of event in the excerpt of the trial, and notes when it first happened. */
@@ -83,7 +69,7 @@ struct occurrences {
     int64_t first_ns, total_ns;
 };
 
-static void note(struct occurrences *seen, const struct event *event, int64_t from_ns)
+static void count_event(struct occurrences *seen, const struct event *event, int64_t from_ns)
 {
     if (seen->count++ == 0)
         seen->first_ns = event->start - from_ns;
@@ -104,11 +90,11 @@ void timeline_describe_excerpt(GString *text, const struct compared_pool *pool)
         bool is_full = (double)event->value >= pool->result->setup.capacity && event->value > 0;
         if (event->start <= from || event->start > to || (event->kind == EVENT_QUEUE && !is_full))
             continue;
-        note(&seen[event->kind], event, from);
+        count_event(&seen[event->kind], event, from);
         if (event->kind == EVENT_THREAD)
             most = MAX(most, event_workers_at(window, event->start));
     }
-    g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) clauses = text_list_new();
     g_autofree char *filled = units_duration((double)seen[EVENT_QUEUE].first_ns);
     g_autofree char *rejects = units_duration((double)seen[EVENT_REJECTION].first_ns);
     g_autofree char *held = units_duration((double)seen[EVENT_LOCK_HELD].total_ns);
@@ -116,20 +102,20 @@ void timeline_describe_excerpt(GString *text, const struct compared_pool *pool)
     int tasks = seen[EVENT_TASK].count, rejected = seen[EVENT_REJECTION].count;
     const struct traits *traits = &pool->owner->traits;
     if (seen[EVENT_QUEUE].count && traits->paced)
-        add_clause(clauses, "fills its queue after %s", filled);
+        text_list_add(clauses, "fills its queue after %s", filled);
     if (most > at_first)
-        add_clause(clauses, "grows from %d to %d thread%s", at_first, most, plural(most));
+        text_list_add(clauses, "grows from %d to %d thread%s", at_first, most, text_plural(most));
     if (rejected && traits->paced)
-        add_clause(clauses, "starts to reject after %s", rejects);
+        text_list_add(clauses, "starts to reject after %s", rejects);
     if (rejected)
-        add_clause(clauses, "turns away %d task%s", rejected, plural(rejected));
+        text_list_add(clauses, "turns away %d task%s", rejected, text_plural(rejected));
     if (seen[EVENT_LOCK_HELD].count && !traits->paced && traits->topic != TOPIC_THROUGHPUT)
-        add_clause(clauses, "holds mainLock for %s in all", held);
+        text_list_add(clauses, "holds mainLock for %s in all", held);
     if (tasks && clauses->len == 0)
-        add_clause(clauses, "starts %d task%s in %s", tasks, plural(tasks), length);
+        text_list_add(clauses, "starts %d task%s in %s", tasks, text_plural(tasks), length);
     if (event_workers_at(window, to) < most)
         add_shrinking(clauses, pool, event_workers_at(window, to));
     if (clauses->len && facts_switch(&window->about, "part_is_cut"))
-        g_string_append_printf(text, "%sIn the first %s,", text->len ? " " : "", length);
-    finish(text, pool, clauses);
+        text_append_words(text, "In the first %s,", length);
+    append_sentence(text, pool, clauses);
 }

@@ -10,93 +10,91 @@
 /* Up to this many comparisons are each named, with an interval. More are summarised. */
 enum { FEW = 3 };
 
-/* Holds the comparison of two pools on one case. */
-struct bout {
+enum outcome { WIN, LOSS, TIE, UNDECIDED, WITHHELD, NO_RATIO };
+
+/* Two pools on one case. */
+struct comparison {
     const struct compared_case *each;
     const struct compared_pool *pool, *rival;
     struct verdict verdict;
+    enum outcome outcome;
 };
 
-enum outcome { WIN, LOSS, TIE, UNDECIDED, WITHHELD };
-
-static enum outcome outcome_of(struct bout bout)
+static enum outcome outcome_of(struct verdict verdict, enum metric_goal goal)
 {
-    if (bout.verdict.withheld)
+    if (isnan(verdict.ratio))
+        return NO_RATIO;
+    if (verdict.withheld)
         return WITHHELD;
-    if (!verdict_differs(bout.verdict))
-        return bout.verdict.kind == VERDICT_EQUIVALENT ? TIE : UNDECIDED;
-    bool wants_higher = bout.each->metric.goal == METRIC_HIGHER;
-    return (bout.verdict.kind == VERDICT_HIGHER) == wants_higher ? WIN : LOSS;
+    if (!verdict_differs(verdict))
+        return verdict.kind == VERDICT_EQUIVALENT ? TIE : UNDECIDED;
+    return (verdict.kind == VERDICT_HIGHER) == (goal == METRIC_HIGHER) ? WIN : LOSS;
 }
 
-/* Returns the duel's cases (struct bout) that have this outcome. */
-static GArray *bouts_with(struct duel duel, enum outcome outcome)
+static struct comparison compare_on(const struct compared_case *each, const char *label,
+                                    const char *rival)
 {
-    GArray *bouts = g_array_new(FALSE, FALSE, sizeof(struct bout));
-    for (guint i = 0; i < duel.cases->len; i++) {
-        const struct compared_case *each = compared_case_at(duel.cases, i);
-        struct bout bout = {each, compared_case_find(each, duel.pool),
-                            compared_case_find(each, duel.rival), verdict_none};
-        bout.verdict = compared_case_verdict(each, bout.pool, bout.rival);
-        if (!isnan(bout.verdict.ratio) && outcome_of(bout) == outcome)
-            g_array_append_val(bouts, bout);
+    struct comparison one = {each, compared_case_find(each, label),
+                             .rival = compared_case_find(each, rival)};
+    one.verdict = compared_case_verdict(each, one.pool, one.rival);
+    one.outcome = outcome_of(one.verdict, each->metric.goal);
+    return one;
+}
+
+/* Returns a struct comparison for each of the pair's cases that has this outcome. */
+static GArray *comparisons_with(struct pool_pair pair, enum outcome outcome)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(struct comparison));
+    for (guint i = 0; i < pair.cases->len; i++) {
+        struct comparison one = compare_on(compared_case_at(pair.cases, i), pair.pool, pair.rival);
+        if (one.outcome == outcome)
+            g_array_append_val(found, one);
     }
-    return bouts;
+    return found;
 }
 
-static guint count_with(struct duel duel, enum outcome outcome)
+static struct comparison comparison_at(const GArray *comparisons, guint index)
 {
-    g_autoptr(GArray) bouts = bouts_with(duel, outcome);
-    return bouts->len;
+    return g_array_index(comparisons, struct comparison, index);
 }
 
-static guint count_slight(struct duel duel, enum outcome outcome)
+struct pair_score pair_score(struct pool_pair pair)
 {
-    g_autoptr(GArray) bouts = bouts_with(duel, outcome);
-    guint count = 0;
-    for (guint i = 0; i < bouts->len; i++)
-        count += verdict_may_be_slight(g_array_index(bouts, struct bout, i).verdict,
-                                       duel.analysis->margin);
-    return count;
+    guint all[NO_RATIO + 1] = {0}, slight[NO_RATIO + 1] = {0};
+    for (guint i = 0; i < pair.cases->len; i++) {
+        struct comparison one = compare_on(compared_case_at(pair.cases, i), pair.pool, pair.rival);
+        all[one.outcome]++;
+        slight[one.outcome] += verdict_may_be_slight(one.verdict, pair.analysis->margin);
+    }
+    return (struct pair_score){all[WIN],       all[LOSS],     all[TIE],
+                               all[UNDECIDED], all[WITHHELD], pair.cases->len - all[NO_RATIO],
+                               slight[WIN],    slight[LOSS]};
 }
 
-struct duel_score duel_score(struct duel duel)
+void sentence_score(GString *text, struct pool_pair pair)
 {
-    return (struct duel_score){count_with(duel, WIN),      count_with(duel, LOSS),
-                               count_with(duel, TIE),      count_with(duel, UNDECIDED),
-                               count_with(duel, WITHHELD), count_slight(duel, WIN),
-                               count_slight(duel, LOSS)};
-}
-
-static guint total_of(struct duel_score score)
-{
-    return score.wins + score.losses + score.ties + score.undecided + score.withheld;
-}
-
-void sentence_score(GString *text, struct duel duel)
-{
-    struct duel_score score = duel_score(duel);
+    struct pair_score score = pair_score(pair);
     if (score.wins + score.losses == 0)
         return;
-    bool ranks = compared_case_at(duel.cases, 0)->metric.goal != METRIC_NEITHER;
+    bool ranks = compared_case_at(pair.cases, 0)->metric.goal != METRIC_NEITHER;
     const char *better = ranks ? "better" : "lower", *worse = ranks ? "worse" : "higher";
-    g_string_append_printf(text, "%s%s is %s than %s in %u of ", text->len ? " " : "", duel.pool,
-                           score.wins ? better : worse, duel.rival,
-                           score.wins ? score.wins : score.losses);
-    text_append_count(text, total_of(score), duel.analysis->old ? "row" : "case");
+    text_append_words(text, "%s is %s than %s in %u of ", pair.pool, score.wins ? better : worse,
+                      pair.rival, score.wins ? score.wins : score.losses);
+    text_append_count(text, score.total, pair.analysis->old ? "row" : "case");
     if (score.wins && score.losses)
         g_string_append_printf(text, ", and %s in %u", worse, score.losses);
     g_string_append_c(text, '.');
 }
 
-/* Appends "takes 2.4 times as long as steal" or "uses 1.4 times the CPU time of jdk8". Without a
- * rival, the last two words are left out. */
+/* Appends "takes 2.4 times as long as steal" or "uses 1.4 times the CPU time of jdk8". If `rival`
+ * is NULL, the last two words are left out. */
 static void append_excess(GString *text, const struct compared_case *each, bool plural,
                           const char *times, const char *rival)
 {
     const char *metric = title_of_metric(each), *ending = plural ? "" : "s";
     bool is_time = g_str_equal(metric, "time");
-    /* Where small figures are raised to a floor, the true ratio may be larger. */
+    /* If the metric has a floor, the smaller figure may have been raised to it, so the true ratio
+     * may be larger. */
     const char *bound =
         isnan(compared_floor(each->pools->result, each->metric.name)) ? "" : "at least ";
     if (is_time)
@@ -110,23 +108,11 @@ static void append_excess(GString *text, const struct compared_case *each, bool 
         g_string_append_printf(text, " %s %s", is_time ? "as" : "of", rival);
 }
 
-static void append_doubt(GString *text, struct verdict verdict, double margin, const char *which)
+static void append_if_slight(GString *text, struct verdict verdict, double margin,
+                             const char *which)
 {
     if (verdict_may_be_slight(verdict, margin))
         g_string_append_printf(text, ", though the %s gap may be under %g%%", which, 100 * margin);
-}
-
-static void start_with_place(GString *text, const struct analysis *analysis, struct bout bout)
-{
-    g_autofree char *place = title_as_place(analysis, bout.each, bout.pool->policy);
-    text_start_sentence(text, place);
-}
-
-static void append_cause(GString *text, struct bout bout)
-{
-    g_autofree char *cause = causes_describe(bout.each, bout.pool, bout.rival, 1);
-    if (*cause)
-        g_string_append_printf(text, " The likely cause: %s.", cause);
 }
 
 /* Formats an interval, as in "0.88 to 1.55". An interval needs more digits than its ratio. */
@@ -140,53 +126,55 @@ static char *format_interval(struct verdict verdict)
     return g_strconcat(low, " to ", high, NULL);
 }
 
-/* The pool with the higher figure is the subject, so that the ratio is over 1. */
-static void append_difference(GString *text, const struct analysis *analysis, struct bout bout,
+/* Describes one difference. The pool with the higher figure is the subject of the sentence, so that
+ * the ratio is over 1. */
+static void append_difference(GString *text, const struct analysis *analysis, struct comparison one,
                               bool with_interval)
 {
-    if (bout.verdict.ratio < 1)
-        bout = (struct bout){bout.each, bout.rival, bout.pool, verdict_invert(bout.verdict)};
-    start_with_place(text, analysis, bout);
-    g_string_append_printf(text, ", %s ", bout.pool->label);
-    if (isinf(bout.verdict.ratio)) {
-        g_autofree char *value = metric_format(bout.each->metric.unit, bout.pool->value.median);
-        g_string_append_printf(text, "has %s of %s, and %s none.", value,
-                               title_of_metric(bout.each), bout.rival->label);
+    if (one.verdict.ratio < 1)
+        one = compare_on(one.each, one.rival->label, one.pool->label);
+    g_autofree char *place = title_as_place(analysis, one.each, one.pool->policy);
+    text_start_sentence(text, place);
+    g_string_append_printf(text, ", %s ", one.pool->label);
+    if (isinf(one.verdict.ratio)) {
+        g_autofree char *value = metric_format(one.each->metric.unit, one.pool->value.median);
+        g_string_append_printf(text, "has %s of %s, and %s none.", value, title_of_metric(one.each),
+                               one.rival->label);
         return;
     }
-    g_autofree char *times = units_short_ratio(bout.verdict.ratio);
-    append_excess(text, bout.each, false, times, bout.rival->label);
-    g_autofree char *interval = format_interval(bout.verdict);
+    g_autofree char *times = units_short_ratio(one.verdict.ratio);
+    append_excess(text, one.each, false, times, one.rival->label);
+    g_autofree char *interval = format_interval(one.verdict);
     if (with_interval)
         g_string_append_printf(text, " (%s)", interval);
-    append_doubt(text, bout.verdict, analysis->margin, "true");
-    if (bout.pool->few_samples || bout.rival->few_samples)
+    append_if_slight(text, one.verdict, analysis->margin, "true");
+    if (one.pool->few_samples || one.rival->few_samples)
         g_string_append(text, ", from too few samples");
     g_string_append_c(text, '.');
-    append_cause(text, bout);
+    causes_append_likeliest(text, one.each, one.pool, one.rival);
 }
 
 static int largest_first(const void *left, const void *right)
 {
-    double a = fabs(log(((const struct bout *)left)->verdict.ratio));
-    double b = fabs(log(((const struct bout *)right)->verdict.ratio));
+    double a = fabs(log(((const struct comparison *)left)->verdict.ratio));
+    double b = fabs(log(((const struct comparison *)right)->verdict.ratio));
     return (a < b) - (a > b);
 }
 
-void sentence_differences(GString *text, struct duel duel, guint most)
+void sentence_differences(GString *text, struct pool_pair pair, guint most)
 {
-    bool few = total_of(duel_score(duel)) <= FEW;
+    bool few = pair_score(pair).total <= FEW;
     for (enum outcome outcome = WIN; outcome <= LOSS; outcome++) {
-        g_autoptr(GArray) bouts = bouts_with(duel, outcome);
-        g_array_sort(bouts, largest_first);
+        g_autoptr(GArray) found = comparisons_with(pair, outcome);
+        g_array_sort(found, largest_first);
         /* If there are many cases, describe only one for each topic, to avoid repetition. */
-        bool told[TOPICS] = {false};
-        for (guint i = 0, count = 0; i < bouts->len && count < most; i++) {
-            struct bout bout = g_array_index(bouts, struct bout, i);
-            if (told[bout.each->topic] && !few)
+        bool described[TOPICS] = {false};
+        for (guint i = 0, count = 0; i < found->len && count < most; i++) {
+            struct comparison one = comparison_at(found, i);
+            if (described[one.each->topic] && !few)
                 continue;
-            told[bout.each->topic] = true;
-            append_difference(text, duel.analysis, bout, few);
+            described[one.each->topic] = true;
+            append_difference(text, pair.analysis, one, few);
             count++;
         }
     }
@@ -195,99 +183,94 @@ void sentence_differences(GString *text, struct duel duel, guint most)
 void sentence_against_baseline(GString *text, const struct analysis *analysis,
                                const struct compared_pool *pool)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_ptr_array_add(cases, (void *)pool->each);
-    sentence_differences(text, (struct duel){analysis, pool->label, pool->against->label, cases},
-                         1);
+    struct comparison one = compare_on(pool->each, pool->label, pool->against->label);
+    if (verdict_differs(one.verdict))
+        append_difference(text, analysis, one, true);
 }
 
 /* Returns a phrase such as "on 1 us tasks" or "in median latency at 35% load". */
-static char *describe_bout(const struct analysis *analysis, struct bout bout)
+static char *describe_place(const struct analysis *analysis, struct comparison one)
 {
-    g_autofree char *place = title_as_place(analysis, bout.each, bout.pool->policy);
-    const char *metric = title_of_metric(bout.each);
+    g_autofree char *place = title_as_place(analysis, one.each, one.pool->policy);
+    const char *metric = title_of_metric(one.each);
     return g_str_equal(metric, "time") ? g_steal_pointer(&place)
                                        : g_strdup_printf("in %s %s", metric, place);
 }
 
-static void append_ties(GString *text, struct duel duel, const char *subject)
+static void append_ties(GString *text, struct pool_pair pair, const char *subject)
 {
-    g_autoptr(GArray) ties = bouts_with(duel, TIE);
+    g_autoptr(GArray) ties = comparisons_with(pair, TIE);
     if (ties->len == 0)
         return;
-    g_string_append_printf(text, "%s%s tie, within %g%%, ", text->len ? " " : "", subject,
-                           100 * duel.analysis->margin);
-    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    text_append_words(text, "%s tie, within %g%%, ", subject, 100 * pair.analysis->margin);
+    g_autoptr(GPtrArray) places = text_list_new();
     guint named = ties->len <= FEW ? ties->len : FEW - 1;
     for (guint i = 0; i < named; i++)
-        g_ptr_array_add(places, describe_bout(duel.analysis, g_array_index(ties, struct bout, i)));
+        g_ptr_array_add(places, describe_place(pair.analysis, comparison_at(ties, i)));
     if (named < ties->len)
-        g_ptr_array_add(places, g_strdup_printf("in %u more comparisons", ties->len - named));
+        text_list_add(places, "in %u more comparisons", ties->len - named);
     text_append_list(text, places, "and");
     g_string_append_c(text, '.');
 }
 
-static void append_undecided(GString *text, struct duel duel, const char *subject, bool few)
+static void append_undecided(GString *text, struct pool_pair pair, const char *subject, bool few)
 {
-    g_autoptr(GArray) open = bouts_with(duel, UNDECIDED);
-    few &= open->len == 1 || (open->len && !isnan(g_array_index(open, struct bout, 0).verdict.low));
+    g_autoptr(GArray) open = comparisons_with(pair, UNDECIDED);
+    few &= open->len == 1 || (open->len && !isnan(comparison_at(open, 0).verdict.low));
     if (open->len && !few) {
-        g_string_append_printf(text, "%s%s cannot yet be told apart in ", text->len ? " " : "",
-                               subject);
+        text_append_words(text, "%s cannot yet be told apart in ", subject);
         text_append_count(text, open->len, "comparison");
         g_string_append_c(text, '.');
     }
     for (guint i = 0; i < open->len && few; i++) {
-        struct bout bout = g_array_index(open, struct bout, i);
-        g_autofree char *where = describe_bout(duel.analysis, bout);
-        g_autofree char *interval = format_interval(bout.verdict);
-        g_string_append_printf(text, "%s%s cannot yet be told apart %s: ", text->len ? " " : "",
-                               i ? "They" : subject, where);
-        if (isnan(bout.verdict.low))
+        struct comparison one = comparison_at(open, i);
+        g_autofree char *where = describe_place(pair.analysis, one);
+        g_autofree char *interval = format_interval(one.verdict);
+        text_append_words(text, "%s cannot yet be told apart %s: ", i ? "They" : subject, where);
+        if (isnan(one.verdict.low))
             g_string_append(text, "there are too few rounds.");
         else
-            g_string_append_printf(text, "the figure of %s is %s times that of %s.", duel.pool,
-                                   interval, duel.rival);
+            g_string_append_printf(text, "the figure of %s is %s times that of %s.", pair.pool,
+                                   interval, pair.rival);
     }
 }
 
-static void append_withheld(GString *text, struct duel duel, const char *subject)
+static void append_withheld(GString *text, struct pool_pair pair, const char *subject)
 {
-    g_autoptr(GArray) withheld = bouts_with(duel, WITHHELD);
+    g_autoptr(GArray) withheld = comparisons_with(pair, WITHHELD);
     if (withheld->len == 0)
         return;
-    struct bout first = g_array_index(withheld, struct bout, 0);
-    g_autofree char *place = title_as_place(duel.analysis, first.each, NULL);
-    g_string_append_printf(text, "%s%s cannot be compared %s", text->len ? " " : "", subject,
-                           place);
+    struct comparison first = comparison_at(withheld, 0);
+    g_autofree char *place = title_as_place(pair.analysis, first.each, NULL);
+    text_append_words(text, "%s cannot be compared %s", subject, place);
     const char *why = first.pool->against == first.rival ? first.pool->mismatch : NULL;
     if (why)
         g_string_append_printf(text, " (%s)", why);
     guint more = 0;
     for (guint i = 1; i < withheld->len; i++)
-        more += g_array_index(withheld, struct bout, i).each->name !=
-                g_array_index(withheld, struct bout, i - 1).each->name;
+        more += comparison_at(withheld, i).each->name != comparison_at(withheld, i - 1).each->name;
     if (more)
         text_append_count(g_string_append(text, ", or in "), more,
-                          duel.analysis->old ? "more row" : "more case");
+                          pair.analysis->old ? "more row" : "more case");
     g_string_append_c(text, '.');
 }
 
-void sentence_rest(GString *text, struct duel duel)
+void sentence_rest(GString *text, struct pool_pair pair)
 {
-    struct duel_score score = duel_score(duel);
-    g_autofree char *both = g_strdup_printf("%s and %s", duel.pool, duel.rival);
+    struct pair_score score = pair_score(pair);
+    g_autofree char *both = g_strdup_printf("%s and %s", pair.pool, pair.rival);
     guint named = score.wins + score.losses;
-    append_ties(text, duel, named ? "They" : both);
+    append_ties(text, pair, named ? "They" : both);
     named += score.ties;
-    append_undecided(text, duel, named ? "They" : both, total_of(score) <= FEW);
-    append_withheld(text, duel, named + score.undecided ? "They" : both);
+    append_undecided(text, pair, named ? "They" : both, score.total <= FEW);
+    append_withheld(text, pair, named + score.undecided ? "They" : both);
 }
 
-/* Says how far the pools of `rest` (struct ranked_pool, nearest first) are behind the leader. */
-static void append_behind(GString *text, const struct ranking *ranking, const GPtrArray *rest)
+/* Says how far the pools in `rest` (struct ranked_pool, nearest first) are behind the leader. */
+static void append_behind(GString *text, const struct ranking *ranking, const GArray *rest)
 {
-    const struct ranked_pool *nearest = rest->pdata[0], *last = rest->pdata[rest->len - 1];
+    const struct ranked_pool *nearest = (struct ranked_pool *)rest->data,
+                             *last = nearest + rest->len - 1;
     const struct compared_case *each = ranking_case(ranking, 0);
     if (!isfinite(last->verdict.ratio))
         return;
@@ -301,7 +284,8 @@ static void append_behind(GString *text, const struct ranking *ranking, const GP
                                times, title_of_metric(each));
     else
         append_excess(text, each, rest->len > 1, times, NULL);
-    append_doubt(text, nearest->verdict, each->design.margin, rest->len > 1 ? "nearest" : "true");
+    append_if_slight(text, nearest->verdict, each->design.margin,
+                     rest->len > 1 ? "nearest" : "true");
 }
 
 void sentence_ranking(GString *text, const char *place, const struct ranking *ranking,
@@ -309,17 +293,17 @@ void sentence_ranking(GString *text, const char *place, const struct ranking *ra
 {
     if (ranking->pool_count < 2)
         return;
-    const struct ranked_pool *lit = spotlight ? ranking_find(ranking, spotlight) : NULL;
+    const struct ranked_pool *named = spotlight ? ranking_find(ranking, spotlight) : NULL;
     g_autoptr(GPtrArray) leaders = g_ptr_array_new();
-    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    g_autoptr(GArray) rest = g_array_new(FALSE, FALSE, sizeof(struct ranked_pool));
     bool tied = true;
     for (size_t i = 0; i < ranking->pool_count; i++) {
         struct ranked_pool *pool = &ranking->pools[i];
         tied &= pool->place != PLACE_UNDECIDED;
         if (pool->place != PLACE_BEHIND)
             g_ptr_array_add(leaders, (char *)pool->label);
-        else if (pool == lit || !lit || lit->place != PLACE_BEHIND)
-            g_ptr_array_add(rest, pool);
+        else if (pool == named || !named || named->place != PLACE_BEHIND)
+            g_array_append_vals(rest, pool, 1);
     }
     if (leaders->len == 0)
         return; /* There is no leader, because the pools beat each other in a cycle. */
@@ -331,26 +315,19 @@ void sentence_ranking(GString *text, const char *place, const struct ranking *ra
         g_string_append(text, "the pools");
     else
         text_append_list(text, leaders, "and");
-    if (rest->len == 0)
+    if (rest->len && tied && leaders->len > 1)
+        g_string_append(text, " tie for the lead");
+    else if (rest->len && leaders->len == 1)
+        g_string_append(text, " leads");
+    if (rest->len)
+        append_behind(text, ranking, rest);
+    else
         g_string_append_printf(text, tied ? " tie in %s" : " cannot yet be told apart in %s",
                                title_of_metric(ranking_case(ranking, 0)));
-    else
-        append_behind(g_string_append(text, leaders->len == 1 ? " leads"
-                                            : tied            ? " tie for the lead"
-                                                              : ""),
-                      ranking, rest);
     g_string_append_c(text, '.');
 }
 
-void sentence_cause(GString *text, const struct ranking *ranking, const char *label)
-{
-    const struct compared_case *each = ranking_case(ranking, 0);
-    append_cause(text, (struct bout){each, compared_case_find(each, label),
-                                     compared_case_find(each, ranking->leader), verdict_none});
-}
-
-/* Appends "at 35% load, steal uses 1.4 times the CPU time of jdk8". */
-static void append_distance(GString *text, const struct analysis *analysis,
+void sentence_behind_leader(GString *text, const struct analysis *analysis,
                             const struct ranking *ranking, const char *label)
 {
     const struct compared_case *each = ranking_case(ranking, 0);
@@ -364,74 +341,61 @@ static void append_distance(GString *text, const struct analysis *analysis,
         append_excess(text, each, false, times, ranking->leader);
 }
 
-void sentence_price(GString *text, const struct analysis *analysis, const struct ranking *ranking,
-                    const char *label)
-{
-    append_distance(g_string_append(text, " But "), analysis, ranking, label);
-    g_string_append_c(text, '.');
-}
-
-void sentence_doubt(GString *text, const struct analysis *analysis, const struct ranking *ranking,
-                    const char *label)
-{
-    append_distance(g_string_append(text, " One doubt remains: "), analysis, ranking, label);
-    g_string_append(text, ", which may be noise.");
-}
-
 void sentence_creation(GString *text, const struct task_sizes *sizes)
 {
-    static const char *const outcomes[] = {
-        [CROSSOVER_NEVER] = "over @% slower than @ even with tasks of",
-        [CROSSOVER_WITHIN] = "within @% of @ once tasks take about",
-        [CROSSOVER_ALWAYS] = "at most @% slower than @ at every size measured, down to"};
+    static const struct {
+        const char *bound, *relation, *size;
+    } words[] = {
+        [CROSSOVER_NEVER] = {"over", "slower than", "even with tasks of"},
+        [CROSSOVER_WITHIN] = {"within", "of", "once tasks take about"},
+        [CROSSOVER_ALWAYS] = {"at most", "slower than", "at every size measured, down to"},
+    };
     if (!sizes || isnan(sizes->creation.work_ns))
         return;
-    g_auto(GStrv) words = g_strsplit(outcomes[sizes->creation.found], "@", 3);
+    size_t found = sizes->creation.found;
     g_autofree char *work = units_duration(sizes->creation.work_ns);
-    g_string_append_printf(text, "%s%s %s %s%g%s%s%s %s", text->len ? " " : "", sizes->creating,
-                           sizes->creation_is_shown ? "is" : "seems to be", words[0],
-                           100 * TASK_SIZE_CREATION_MARGIN, words[1], sizes->label, words[2], work);
+    text_append_words(text, "%s %s %s %g%% %s %s %s %s", sizes->creating,
+                      sizes->creation_is_shown ? "is" : "seems to be", words[found].bound,
+                      100 * TASK_SIZE_CREATION_MARGIN, words[found].relation, sizes->label,
+                      words[found].size, work);
     if (sizes->creating_has_more_cpus)
         g_string_append(text, ", although it could use more CPUs");
     g_string_append(text, sizes->creation_is_shown ? "." : ", but more rounds must confirm that.");
 }
 
-void sentence_measured(GString *text, struct duel duel, const struct compared_case *each)
+void sentence_measured(GString *text, struct pool_pair pair, const struct compared_case *each)
 {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (void *)each);
-    duel.cases = alone;
-    sentence_differences(text, duel, 1);
-    sentence_rest(text, duel);
-    g_autoptr(GArray) ties = bouts_with(duel, TIE);
-    if (ties->len == 0)
-        return;
-    struct verdict verdict = g_array_index(ties, struct bout, 0).verdict;
-    g_autofree char *interval = format_interval(verdict);
-    g_string_append_printf(text, " The ratio of %s to %s is %.2f (%s).", duel.pool, duel.rival,
-                           verdict.ratio, interval);
+    pair.cases = alone;
+    sentence_differences(text, pair, 1);
+    sentence_rest(text, pair);
+    struct comparison one = compare_on(each, pair.pool, pair.rival);
+    g_autofree char *interval = format_interval(one.verdict);
+    if (one.outcome == TIE)
+        text_append_words(text, "The ratio of %s to %s is %.2f (%s).", pair.pool, pair.rival,
+                          one.verdict.ratio, interval);
 }
 
-void sentence_range(GString *text, struct duel duel)
+void sentence_range(GString *text, struct pool_pair pair)
 {
-    struct duel_score score = duel_score(duel);
-    if (total_of(score) < 2)
+    struct pair_score score = pair_score(pair);
+    if (score.total < 2)
         return;
-    if (score.ties == total_of(score)) {
+    if (score.ties == score.total) {
         g_string_append_printf(text, " They tie in each of the %u cases of this kind.", score.ties);
         return;
     }
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) parts = text_list_new();
     if (score.wins)
-        g_ptr_array_add(parts, g_strdup_printf("%s is better in %u", duel.pool, score.wins));
+        text_list_add(parts, "%s is better in %u", pair.pool, score.wins);
     if (score.losses)
-        g_ptr_array_add(parts, g_strdup_printf("%s is better in %u", duel.rival, score.losses));
+        text_list_add(parts, "%s is better in %u", pair.rival, score.losses);
     if (score.ties)
-        g_ptr_array_add(parts, g_strdup_printf("they tie in %u", score.ties));
+        text_list_add(parts, "they tie in %u", score.ties);
     if (score.undecided + score.withheld)
-        g_ptr_array_add(
-            parts, g_strdup_printf("the run cannot tell in %u", score.undecided + score.withheld));
-    g_string_append_printf(text, " Of the %u cases of this kind, ", total_of(score));
+        text_list_add(parts, "the run cannot tell in %u", score.undecided + score.withheld);
+    g_string_append_printf(text, " Of the %u cases of this kind, ", score.total);
     text_append_list(text, parts, "and");
     g_string_append_c(text, '.');
 }

@@ -206,7 +206,7 @@ void compare_print_json(const struct answer *answer, FILE *out)
     field_put_text(root, "date", conditions_date(analysis->set));
     field_put_switch(root, "complete", result_set_complete(analysis->set));
     json_object_object_add(root, "margin", json_output_number(analysis->margin));
-    json_object_object_add(root, "horizon_ns", json_output_number(horizon_reached_ns(analysis)));
+    json_object_object_add(root, "horizon_ns", json_output_number(conditions_horizon_ns(analysis)));
     if (analysis->old)
         put_two_runs(root, answer);
     put_lines(root, "warnings", answer->warnings);

@@ -1,8 +1,8 @@
+/* The questions that compare particular designs: JDK 1.6 or 1.8, one worker or several, and a new
+ * thread or a reused one. */
 #include "results/explain/questions/questions.h"
 
 #include "results/base/text.h"
-#include "results/base/units.h"
-#include "results/explain/verdict_sentences.h"
 
 #include <math.h>
 
@@ -10,14 +10,13 @@
 static const char *label_of(const struct analysis *analysis, const char *design)
 {
     const char *label = NULL;
-    for (size_t i = 0; i < analysis->case_count; i++) {
-        for (size_t j = 0; j < analysis->cases[i].pool_count; j++) {
-            const struct compared_pool *pool = &analysis->cases[i].pools[j];
-            if (g_strcmp0(pool->result->settings.design, design) == 0 &&
-                (!label || g_str_equal(pool->label, design)))
-                label = pool->label;
-        }
+    for (guint i = 0; i < analysis->pools->len; i++) {
+        const struct compared_pool *pool = compared_pool_at(analysis->pools, i);
+        if (g_strcmp0(pool->result->settings.design, design) == 0 &&
+            (!label || g_str_equal(pool->label, design)))
+            label = pool->label;
     }
+
     return label;
 }
 
@@ -43,9 +42,9 @@ static GPtrArray *speed_cases(const GArray *rows)
     GPtrArray *cases = g_ptr_array_new();
     for (guint i = 0; i < rows->len; i++) {
         const struct score_row *row = &g_array_index(rows, struct score_row, i);
-        void *each = row->ranking->cases->pdata[0];
+        const struct compared_case *each = ranking_case(row->ranking, 0);
         if (!row->is_cost && (cases->len == 0 || compared_case_at(cases, cases->len - 1) != each))
-            g_ptr_array_add(cases, each);
+            g_ptr_array_add(cases, (void *)each);
     }
     return cases;
 }
@@ -53,8 +52,8 @@ static GPtrArray *speed_cases(const GArray *rows)
 struct question {
     const char *words;
     const char *for_pool, *for_rival, *for_tie; /* The short answer to print for each outcome. */
-    guint most_differences;
-    bool names_ties;
+    guint most_differences; /* How many differences to describe in each direction. */
+    bool names_ties;        /* Describe the ties even if the pools differ on other cases. */
 };
 
 /* Counts the cases in which `pool` is ranked but `rival` failed, was overloaded or had an easier
@@ -71,20 +70,20 @@ static guint count_forfeits(const GPtrArray *cases, const char *pool, const char
     return count;
 }
 
-/* Answers the question by comparing the duel's two pools. Returns NULL if they cannot be
- * compared. */
-static GString *answer_duel(const struct question *question, struct duel duel)
+/* Answers the question by comparing the pair's two pools. Returns NULL if they cannot be compared.
+ */
+static GString *answer_for_pair(const struct question *question, struct pool_pair pair)
 {
-    if (!duel.pool || !duel.rival)
+    if (!pair.pool || !pair.rival)
         return NULL;
-    struct duel_score score = duel_score(duel);
-    guint forfeits[] = {count_forfeits(duel.cases, duel.pool, duel.rival),
-                        count_forfeits(duel.cases, duel.rival, duel.pool)};
+    struct pair_score score = pair_score(pair);
+    guint forfeits[] = {count_forfeits(pair.cases, pair.pool, pair.rival),
+                        count_forfeits(pair.cases, pair.rival, pair.pool)};
     score.wins += forfeits[0];
     score.losses += forfeits[1];
     if (score.wins + score.losses + score.ties + score.undecided == 0)
         return NULL;
-    /* A difference that may be within the margin does not weigh against a clear one. */
+    /* If there is any clear difference, ignore the differences that may be within the margin. */
     if (score.wins > score.slight_wins || score.losses > score.slight_losses) {
         score.wins -= score.slight_wins;
         score.losses -= score.slight_losses;
@@ -98,20 +97,20 @@ static GString *answer_duel(const struct question *question, struct duel duel)
     for (int side = 0; side < 2; side++)
         if (forfeits[side])
             g_string_append_printf(text, " %s could not be ranked in every case, as the notes say.",
-                                   side ? duel.pool : duel.rival);
-    sentence_differences(text, duel, question->most_differences);
+                                   side ? pair.pool : pair.rival);
+    sentence_differences(text, pair, question->most_differences);
     if (question->names_ties || score.wins + score.losses == 0)
-        sentence_rest(text, duel);
+        sentence_rest(text, pair);
     return text;
 }
 
-bool questions_have_same_settings(struct duel duel)
+bool questions_have_same_settings(struct pool_pair pair)
 {
-    for (guint i = 0; i < duel.cases->len; i++) {
+    for (guint i = 0; i < pair.cases->len; i++) {
         const struct compared_pool *one =
-            compared_case_find(compared_case_at(duel.cases, i), duel.pool);
+            compared_case_find(compared_case_at(pair.cases, i), pair.pool);
         const struct compared_pool *other =
-            compared_case_find(compared_case_at(duel.cases, i), duel.rival);
+            compared_case_find(compared_case_at(pair.cases, i), pair.rival);
         if (!one || !other || !one->result->rounds || !other->result->rounds)
             continue;
         const struct facts *ours = &one->result->settings.pool_params;
@@ -123,17 +122,18 @@ bool questions_have_same_settings(struct duel duel)
     return true;
 }
 
-struct duel questions_duel_of_designs(const struct analysis *analysis, const GPtrArray *cases)
+struct pool_pair questions_jdk_pair(const struct analysis *analysis, const GPtrArray *cases)
 {
-    return (struct duel){analysis, label_of(analysis, "jdk8"), label_of(analysis, "jdk6"), cases};
+    return (struct pool_pair){analysis, label_of(analysis, "jdk8"), label_of(analysis, "jdk6"),
+                              cases};
 }
 
 static GString *answer_designs(const struct analysis *analysis, const GPtrArray *cases)
 {
     static const struct question question = {
         "1.6 or 1.8?", "1.8, where they differ.", "1.6, where they differ.", "Either.", 2, true};
-    struct duel duel = questions_duel_of_designs(analysis, cases);
-    return questions_have_same_settings(duel) ? answer_duel(&question, duel) : NULL;
+    struct pool_pair pair = questions_jdk_pair(analysis, cases);
+    return questions_have_same_settings(pair) ? answer_for_pair(&question, pair) : NULL;
 }
 
 static GString *answer_workers(const struct analysis *analysis, const GPtrArray *cases)
@@ -148,8 +148,8 @@ static GString *answer_workers(const struct analysis *analysis, const GPtrArray 
             fmax(pool->result->setup.max, pool->result->settings.workers) > 1)
             g_ptr_array_add(wide, (void *)compared_case_at(cases, i));
     }
-    return answer_duel(&question,
-                       (struct duel){analysis, several, label_of(analysis, "single"), wide});
+    return answer_for_pair(
+        &question, (struct pool_pair){analysis, several, label_of(analysis, "single"), wide});
 }
 
 static GString *answer_creation(const struct analysis *analysis, const GPtrArray *cases)
@@ -157,8 +157,8 @@ static GString *answer_creation(const struct analysis *analysis, const GPtrArray
     static const struct question question = {
         "A new thread or a reused one?", "A reused one.", "A new one.", "Either.", 1, false};
     const char *reusing = questions_reusing_pool(analysis);
-    GString *text = answer_duel(
-        &question, (struct duel){analysis, reusing, label_of(analysis, "spawn"), cases});
+    GString *text = answer_for_pair(
+        &question, (struct pool_pair){analysis, reusing, label_of(analysis, "spawn"), cases});
     for (guint i = 0; text && !analysis->metric && i < analysis->task_sizes->len; i++) {
         const struct task_sizes *sizes = &g_array_index(analysis->task_sizes, struct task_sizes, i);
         if (g_str_equal(sizes->label, reusing) && !isnan(sizes->creation.work_ns)) {
@@ -169,46 +169,31 @@ static GString *answer_creation(const struct analysis *analysis, const GPtrArray
     return text;
 }
 
-/* Answers "Which pool?". Returns NULL if the run compares no pools. */
-static GString *answer_choice(const struct analysis *analysis, const GArray *rows,
-                              const GPtrArray *cases)
-{
-    g_autoptr(GString) text = g_string_new("Which pool?");
-    bool is_contest = choice_add_verdict(text, analysis, rows);
-    if (!is_contest)
-        g_string_truncate(text, 0);
-    /* With only two pools, describe their differences in full, even if one is only a reference. */
-    if (analysis->labels->len == 2) {
-        struct duel duel = {analysis, text_list_at(analysis->labels, 1),
-                            text_list_at(analysis->labels, 0), cases};
-        sentence_differences(text, duel, 2);
-        sentence_rest(text, duel);
-    } else {
-        choice_add_reasons(text, analysis, rows);
-    }
-    return text->len ? g_steal_pointer(&text) : NULL;
-}
-
-void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrArray *paragraphs)
+void questions_on_pools(const struct analysis *analysis, const GArray *rows, GPtrArray *paragraphs)
 {
     g_autoptr(GPtrArray) cases = speed_cases(rows);
     if (cases->len == 0)
         return;
     bool ranks = compared_case_at(cases, 0)->metric.goal != METRIC_NEITHER;
-    GString *answers[] = {NULL, ranks ? answer_designs(analysis, cases) : NULL,
-                          ranks ? answer_workers(analysis, cases) : NULL,
-                          ranks ? answer_creation(analysis, cases) : NULL};
-    /* With only two pools, the answer on designs or on new threads already says which to choose. */
+    GString *designs = ranks ? answer_designs(analysis, cases) : NULL;
+    GString *creation = ranks ? answer_creation(analysis, cases) : NULL;
+    GString *which_pool = g_string_new(NULL);
+
+    /* `advice` is the paragraph that says which pool to choose. With only two pools, the answer on
+     * designs or on new threads already does that. */
     g_autoptr(GPtrArray) ranked = analysis_labels_by_rank(analysis);
-    bool is_of_designs = ranked->len == 2 && answers[1];
-    GString *same = analysis->labels->len != 2 && !is_of_designs ? NULL
-                    : answers[1]                                 ? answers[1]
-                                                                 : answers[3];
-    if (!same)
-        same = answers[0] = answer_choice(analysis, rows, cases);
-    if (same && !analysis->metric)
-        choice_add_price(same, analysis, rows);
-    for (size_t i = 0; i < G_N_ELEMENTS(answers); i++)
-        if (answers[i])
-            text_move_to_list(answers[i], paragraphs);
+    GString *advice = which_pool;
+    if (designs && (analysis->labels->len == 2 || ranked->len == 2))
+        advice = designs;
+    else if (creation && analysis->labels->len == 2)
+        advice = creation;
+    else
+        which_pool_append_answer(which_pool, analysis, rows, cases);
+    if (advice->len && !analysis->metric)
+        which_pool_append_costs(advice, analysis, rows);
+
+    text_move_to_list(which_pool, paragraphs);
+    text_move_to_list(designs, paragraphs);
+    text_move_to_list(ranks ? answer_workers(analysis, cases) : NULL, paragraphs);
+    text_move_to_list(creation, paragraphs);
 }

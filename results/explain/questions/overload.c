@@ -1,3 +1,4 @@
+/* The questions on overload: how many tasks meet their deadline, and how fast a pool recovers. */
 #include "results/explain/questions/questions.h"
 
 #include "results/analysis/sweeps.h"
@@ -7,7 +8,7 @@
 
 #include <math.h>
 
-/* The text describes at most this many cases. The scoreboard shows the rest. */
+/* Recovery is described for at most this many cases. The scoreboard shows the rest. */
 enum { MOST_CASES = 2 };
 
 /* Appends a sentence whose subject is the list of labels, unless the list is empty. */
@@ -23,7 +24,7 @@ static void append_group(GString *text, const GPtrArray *labels, const char *sin
 static void describe_recovery(GString *text, const struct compared_case *each)
 {
     g_autoptr(GPtrArray) prompt = g_ptr_array_new();
-    g_autoptr(GPtrArray) slow = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) slow = text_list_new();
     g_autoptr(GPtrArray) never = g_ptr_array_new();
     double deadline_ns = 0;
     for (const struct compared_pool *pool = each->pools; pool < each->pools + each->pool_count;
@@ -37,7 +38,7 @@ static void describe_recovery(GString *text, const struct compared_case *each)
         else if (pool->value.median < deadline_ns)
             g_ptr_array_add(prompt, (char *)pool->label);
         else
-            g_ptr_array_add(slow, g_strdup_printf("%s takes %s", pool->label, time));
+            text_list_add(slow, "%s takes %s", pool->label, time);
     }
     g_autofree char *deadline = units_duration(deadline_ns);
     g_autofree char *promptly = g_strconcat("under ", deadline, NULL);
@@ -58,13 +59,12 @@ static double percent_on_time(const struct compared_pool *pool)
  * arrival rate. */
 static void describe_shares(GString *text, const struct compared_case *each)
 {
-    g_autoptr(GPtrArray) growing = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) growing = text_list_new();
     double least = NAN, most = NAN;
     for (const struct compared_pool *pool = each->pools; pool < each->pools + each->pool_count;
          pool++) {
         if (pool->standing == STANDING_OVERLOADED) {
-            g_ptr_array_add(
-                growing, g_strdup_printf("%s finishes %.3g%%", pool->label, percent_on_time(pool)));
+            text_list_add(growing, "%s finishes %.3g%%", pool->label, percent_on_time(pool));
         } else if (pool->standing == STANDING_RANKED) {
             least = fmin(least, percent_on_time(pool));
             most = fmax(most, percent_on_time(pool));
@@ -100,12 +100,12 @@ static void answer_heaviest(const struct analysis *analysis, GPtrArray *paragrap
     text_move_to_list(text->len ? g_string_prepend(text, question) : text, paragraphs);
 }
 
-void overload_answer(const struct analysis *analysis, GPtrArray *paragraphs)
+void questions_on_overload(const struct analysis *analysis, GPtrArray *paragraphs)
 {
     if (analysis->metric || analysis->labels->len == 0)
         return;
     answer_heaviest(analysis, paragraphs);
-    for (size_t i = 0, told = 0; i < analysis->case_count && told < MOST_CASES; i++) {
+    for (size_t i = 0, count = 0; i < analysis->case_count && count < MOST_CASES; i++) {
         const struct compared_case *each = analysis->cases[i].views[VIEW_RECOVERY];
         if (!each)
             continue;
@@ -114,6 +114,6 @@ void overload_answer(const struct analysis *analysis, GPtrArray *paragraphs)
         g_string_printf(text, "How long does each take to recover %s?", place);
         describe_recovery(text, each);
         text_move_to_list(text, paragraphs);
-        told++;
+        count++;
     }
 }

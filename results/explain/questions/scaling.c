@@ -1,3 +1,4 @@
+/* The questions on scaling: how much each pool gains from more threads, and where they run best. */
 #include "results/explain/questions/questions.h"
 
 #include "results/analysis/sweeps.h"
@@ -47,7 +48,7 @@ static void append_trend(GString *text, const struct scaling *scaling)
 
 static void describe_pool(GString *text, const struct scaling *scaling)
 {
-    g_string_append_printf(text, "%s%s is best at ", text->len ? " " : "", scaling->best->label);
+    text_append_words(text, "%s is best at ", scaling->best->label);
     append_size(text, scaling->best, scaling->key);
     if (scaling->best != scaling->first) {
         g_autofree char *times = units_short_ratio(scaling->speedup.ratio);
@@ -57,16 +58,15 @@ static void describe_pool(GString *text, const struct scaling *scaling)
     }
     append_trend(text, scaling);
     g_string_append_c(text, '.');
-    g_autofree char *cause = causes_describe_limit(scaling->last, scaling->best, scaling->key);
-    if (*cause && (scaling->trend == TREND_FALLS || scaling->trend == TREND_LEVEL))
-        g_string_append_printf(text, " The likely cause: %s.", cause);
+    if (scaling->trend == TREND_FALLS || scaling->trend == TREND_LEVEL)
+        causes_append_scaling_limit(text, scaling->last, scaling->best, scaling->key);
 }
 
 static void say_not_measured(GString *text, const struct analysis *analysis)
 {
     double cpus = machine_cpus(analysis->set->run);
-    g_string_append_printf(text, "%sScaling was not measured, because the run had only %g CPU%s.",
-                           text->len ? " " : "", cpus, cpus == 1 ? "" : "s");
+    text_append_words(text, "Scaling was not measured, because the run had only %g CPU%s.", cpus,
+                      text_plural(cpus));
 }
 
 void scaling_describe(GString *text, const struct analysis *analysis,
@@ -98,7 +98,7 @@ static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < first->pool_count; i++) {
         const struct compared_pool *usual = &first->pools[i];
-        g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(GPtrArray) others = text_list_new();
         for (guint j = 1; j < sweep->len && usual->value.count; j++) {
             const struct compared_case *each = compared_case_at(sweep, j);
             const struct compared_pool *pool =
@@ -109,7 +109,7 @@ static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
             g_autofree char *times = units_short_ratio(verdict.ratio),
                             *where = title_of_setting(each, "pin");
             if (verdict_differs(verdict))
-                g_ptr_array_add(others, g_strdup_printf("%s times as long %s", times, where));
+                text_list_add(others, "%s times as long %s", times, where);
         }
         g_autofree char *list = text_list_join(others);
         if (usual->value.count)
@@ -127,12 +127,14 @@ static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
     text_move_to_list(text, paragraphs);
 }
 
-void scaling_answer(const struct analysis *analysis, GPtrArray *paragraphs)
+void questions_on_scaling(const struct analysis *analysis, GPtrArray *paragraphs)
 {
+    if (analysis->metric)
+        return;
     const struct scaling *before = NULL;
-    guint told = 0;
+    guint described = 0;
     bool any_unmeasured = false;
-    for (guint i = 0; i < analysis->scaling->len && told < MOST_SWEEPS && !analysis->metric; i++) {
+    for (guint i = 0; i < analysis->scaling->len && described < MOST_SWEEPS; i++) {
         const struct scaling *scaling = scaling_at(analysis, i);
         if (before && before->sweep == scaling->sweep && before->key == scaling->key)
             continue;
@@ -143,20 +145,20 @@ void scaling_answer(const struct analysis *analysis, GPtrArray *paragraphs)
             scaling_describe(text, analysis, scaling->sweep, scaling->key, NULL);
         g_autofree char *title = title_of_sweep(&scaling->sweep->source->id, scaling->key, NULL);
         g_autofree char *question = g_strdup_printf("How far does each pool scale on %s? ", title);
-        told += text->len > 0;
+        described += text->len > 0;
         text_move_to_list(text->len ? g_string_prepend(text, question) : text, paragraphs);
     }
-    if (any_unmeasured && told == 0) {
+    if (any_unmeasured && described == 0) {
         GString *text = g_string_new("How far does each pool scale?");
         say_not_measured(text, analysis);
         text_move_to_list(text, paragraphs);
     }
 
     g_autoptr(GPtrArray) pinned = g_ptr_array_new();
-    for (size_t i = 0; i < analysis->case_count && analysis->labels->len && !analysis->metric; i++)
+    for (size_t i = 0; i < analysis->case_count && analysis->labels->len; i++)
         if (sweeps_assignment(&analysis->cases[i].source->id, "pin"))
             g_ptr_array_add(pinned, &analysis->cases[i]);
     g_autoptr(GPtrArray) sweeps = sweeps_group(pinned, "pin", NULL);
     for (guint i = 0; i < MIN(sweeps->len, MOST_SWEEPS); i++)
-        answer_placement(sweeps->pdata[i], paragraphs);
+        answer_placement(sweeps_at(sweeps, i), paragraphs);
 }
