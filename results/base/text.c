@@ -168,6 +168,14 @@ void text_append_words(GString *text, const char *format, ...)
     va_end(arguments);
 }
 
+void text_append_clause(GString *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append(text, text->len ? "; " : ""), format, arguments);
+    va_end(arguments);
+}
+
 void text_start_sentence(GString *text, const char *words)
 {
     text_append_words(text, "%c%s", g_ascii_toupper(*words), words + 1);

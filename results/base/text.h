@@ -47,6 +47,8 @@ void text_append_list(GString *text, const GPtrArray *items, const char *conjunc
 void text_append_words(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Like text_append_words, but gives `words` a capital letter. */
 void text_start_sentence(GString *text, const char *words);
+/* Appends the formatted words, after "; " unless `text` is empty. */
+void text_append_clause(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Frees `text`, and adds its contents to `list` unless they are empty. `text` may be NULL. */
 void text_move_to_list(GString *text, GPtrArray *list);
 

@@ -2,7 +2,6 @@ target_sources(results PRIVATE
   case_tables.c
   compare_records.c
   compare_tables.c
-  detail_tables.c
   json_output.c
   page.c
   scoreboard_table.c

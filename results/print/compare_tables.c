@@ -1,4 +1,4 @@
-/* The answer as a page for people: the same words for a terminal, Markdown and LaTeX. */
+/* Prints the answer for people, in the same words for a terminal, Markdown and LaTeX. */
 #include "results/base/text.h"
 #include "results/explain/run_conditions.h"
 #include "results/print/compare.h"

@@ -6,16 +6,11 @@
 
 enum { STYLE = JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE };
 
-json_object *json_output_text(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_object_new_string(valid);
-}
-
-json_object *json_output_number(double number)
+void json_output_put_number(json_object *object, const char *key, double number)
 {
     g_autofree char *text = g_strdup_printf("%.15g", number);
-    return isfinite(number) ? json_object_new_double_s(number, text) : NULL;
+    json_object_object_add(object, key,
+                           isfinite(number) ? json_object_new_double_s(number, text) : NULL);
 }
 
 json_object *json_output_one_line(json_object *object)

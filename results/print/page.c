@@ -142,6 +142,7 @@ void page_add_detail(struct page *page, const char *detail)
 
 /* Lays a page out for a terminal. */
 
+/* Widths in terminal columns. */
 enum { NARROWEST_LABEL = 16, USUAL_WORD = 18, INDENT = 2, NOTE_INDENT = 6, GUTTER = 2, MARK = 2 };
 
 struct column {
@@ -149,8 +150,8 @@ struct column {
     bool has_marks;
 };
 
-/* Computes the width of each column. The label column may use whatever width the other columns
- * leave. A label that is longer than that is ignored here, and is printed on its own line. */
+/* Computes the width of each column on a terminal. The label column may use whatever width the
+ * other columns leave. A longer label does not widen the column, but is printed on its own line. */
 static struct column *measure_columns(const struct part *table)
 {
     struct column *columns = g_new0(struct column, table->cells->len);
@@ -173,7 +174,8 @@ static struct column *measure_columns(const struct part *table)
     return columns;
 }
 
-/* A label, a word or a note that does not fit gets lines of its own, so nothing is cut off. */
+/* Prints a row on a terminal. A label, word or note that does not fit gets lines of its own, so
+ * that nothing is cut off. */
 static void print_row(const struct part *table, const struct part *row,
                       const struct column *columns, FILE *out)
 {
@@ -217,7 +219,7 @@ static void print_table(const struct part *table, FILE *out)
     }
 }
 
-static void page_text_print(const GArray *parts, FILE *out)
+static void print_text(const GArray *parts, FILE *out)
 {
     bool gap = false, started = false;
     for (guint i = 0; i < parts->len; i++) {
@@ -241,7 +243,9 @@ struct markup {
     char *(*escape)(const char *text);
     const char *line, *title, *section;
     const char *first_heading, *heading, *label, *cell, *row_end;
-    /* The column layout is printed above the headings, or below them if under_headings is NULL. */
+    /* LaTeX declares its columns above the headings, and Markdown below them. The declaration is
+     * layout_start, a *_column string for each column, and layout_end. It goes below the headings
+     * if under_headings is NULL. */
     const char *layout_start, *layout_end, *under_headings, *table_end;
     const char *label_column, *figure_column, *word_column, *note_column;
 };
@@ -306,25 +310,17 @@ static const struct markup page_html = {
     .note_column = "",
 };
 
-struct filling {
-    const char *text, *class;
-    guint columns;
-};
-
-static void put(const struct markup *markup, const char *pattern, struct filling filling, FILE *out)
+/* Prints a pattern, with the cell's text and class filled in. */
+static void put(const struct markup *markup, const char *pattern, struct cell cell, guint columns,
+                FILE *out)
 {
-    for (; *pattern; pattern++) {
-        if (*pattern != '@') {
-            fputc(*pattern, out);
-        } else if (*++pattern == 'T') {
-            g_autofree char *escaped = markup->escape(filling.text);
-            fputs(escaped, out);
-        } else if (*pattern == 'C') {
-            fputs(filling.class ? filling.class : "", out);
-        } else {
-            fprintf(out, "%u", filling.columns);
-        }
-    }
+    g_autoptr(GString) filled = g_string_new(pattern);
+    g_autofree char *count = g_strdup_printf("%u", columns), *escaped = markup->escape(cell.text);
+    g_string_replace(filled, "@N", count, 1);
+    g_string_replace(filled, "@C", cell.class ? cell.class : "", 1);
+    /* Fill in the text last, because it may itself contain @N or @C. */
+    g_string_replace(filled, "@T", escaped, 1);
+    fputs(filled->str, out);
 }
 
 /* Prints one row. If the row has a detail text, that text is appended to the last cell. */
@@ -337,12 +333,12 @@ static void put_row(const struct markup *markup, const struct part *table, const
         if (cell->mark)
             g_string_append_printf(text, " %c", cell->mark);
         if (row != table && i + 1 == row->cells->len && *row->text)
-            g_string_append_printf(text, "%s%s", text->len ? "; " : "", row->text);
+            text_append_clause(text, "%s", row->text);
         const char *words = part_alignment(table, i) == 'r' ? NULL : "note";
         const char *first = row == table ? markup->first_heading : markup->label;
         const char *later = row == table ? markup->heading : markup->cell;
         put(markup, i ? later : first,
-            (struct filling){.text = text->str, .class = cell->class ? cell->class : words}, out);
+            (struct cell){text->str, .class = cell->class ? cell->class : words}, 0, out);
     }
     fputs(markup->row_end, out);
 }
@@ -363,7 +359,7 @@ static void put_layout(const struct markup *markup, const struct part *table, FI
 static void put_table(const struct markup *markup, const struct part *table, FILE *out)
 {
     if (*table->text)
-        put(markup, markup->title, (struct filling){.text = table->text}, out);
+        put(markup, markup->title, (struct cell){.text = table->text}, 0, out);
     if (markup->under_headings)
         put_layout(markup, table, out);
     put_row(markup, table, table, out);
@@ -375,24 +371,19 @@ static void put_table(const struct markup *markup, const struct part *table, FIL
         if (row->kind == PART_ROW)
             put_row(markup, table, row, out);
         else
-            put(markup, markup->section,
-                (struct filling){.text = part_cell(row, 0)->text, .columns = table->cells->len},
-                out);
+            put(markup, markup->section, *part_cell(row, 0), table->cells->len, out);
     }
     fputs(markup->table_end, out);
 }
 
-static void page_markup_print(const struct markup *markup, const GArray *parts, FILE *out)
+static void print_markup(const struct markup *markup, const GArray *parts, FILE *out)
 {
     for (guint i = 0; i < parts->len; i++) {
         const struct part *part = &g_array_index(parts, struct part, i);
         if (part->kind == PART_TABLE)
             put_table(markup, part, out);
         else if (part->kind == PART_LINE)
-            put(markup, markup->line,
-                (struct filling){.text = part_cell(part, 0)->text,
-                                 .class = part_cell(part, 0)->class},
-                out);
+            put(markup, markup->line, *part_cell(part, 0), 0, out);
     }
 }
 
@@ -400,13 +391,12 @@ void page_print(struct page *page, enum page_format format, FILE *out)
 {
     /* A final gap ends any open table, so that the printers never read past the last part. */
     page_add_gap(page);
+    static const struct markup *const markups[] = {
+        [PAGE_MARKDOWN] = &page_markdown, [PAGE_LATEX] = &page_latex, [PAGE_HTML] = &page_html};
     if (format == PAGE_TEXT)
-        page_text_print(page->parts, out);
+        print_text(page->parts, out);
     else
-        page_markup_print(format == PAGE_LATEX  ? &page_latex
-                          : format == PAGE_HTML ? &page_html
-                                                : &page_markdown,
-                          page->parts, out);
+        print_markup(markups[format], page->parts, out);
     g_array_unref(page->parts);
     g_free(page);
 }

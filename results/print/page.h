@@ -1,5 +1,5 @@
 /* A page holds paragraphs and tables, and prints them for a terminal or as Markdown, LaTeX or HTML.
- * Its text may come from users, so it is escaped. */
+ * Printing escapes all the text, so it may come from users. */
 #ifndef RESULTS_PRINT_PAGE_H
 #define RESULTS_PRINT_PAGE_H
 
@@ -16,9 +16,9 @@ void page_add_lines(struct page *page, const char *prefix, const GPtrArray *line
 /* Ends a group of lines. */
 void page_add_gap(struct page *page);
 
-/* Starts a table, whose title may be "". `layout` has a letter for each column after the labels:
- * r for figures, l for words and n for a note of any length. Its last letter repeats. The headings
- * end with NULL. */
+/* Starts a table, whose title may be "". `layout` has a letter for each column after the labels: r
+ * for figures, l for words and n for a note of any length. The last letter also applies to any
+ * further columns. `headings` ends with NULL, and page_add_cell can add more headings. */
 void page_add_table(struct page *page, const char *title, const char *layout,
                     const char *const *headings);
 /* Adds a heading inside the current table, for the rows that follow. */
@@ -26,8 +26,7 @@ void page_add_section(struct page *page, const char *heading);
 void page_add_row(struct page *page, const char *label);
 /* Adds a cell to the last row, and takes ownership of `text`. */
 void page_add_cell(struct page *page, char *text);
-/* Puts a one-character sign after the last cell. The cell's number stays aligned with its
- * column. */
+/* Puts a one-character sign after the last cell's text, without moving that text out of line. */
 void page_mark(struct page *page, char sign);
 /* Gives the last cell or line a CSS class from the report's style sheet. The page borrows
  * `class`. */

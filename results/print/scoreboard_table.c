@@ -52,11 +52,7 @@ static void add_figure(struct board *board, const struct score_row *row, const c
     board->has_unranked |= is_out;
     /* Mark a pool only if it had a rival in this row. A rival that failed or is unranked still
      * counts. */
-    bool has_rival = false;
-    for (size_t i = 0; i < each->pool_count; i++)
-        has_rival |=
-            &each->pools[i] != pool && ranking_competed(row->ranking, each->pools[i].label);
-    if (!ranked || !has_rival || ranked->place == PLACE_BEHIND)
+    if (!ranked || ranking_competitors(row->ranking) < 2 || ranked->place == PLACE_BEHIND)
         return;
     board->lacks_rounds |= isnan(ranked->verdict.low);
     bool best = ranked->place == PLACE_BEST;
@@ -73,10 +69,9 @@ static int column_width(const char *heading)
 
 static void add_pools_across(struct board *board)
 {
-    g_autoptr(GPtrArray) headings = g_ptr_array_copy(board->labels, NULL, NULL);
-    g_ptr_array_insert(headings, 0, "");
-    g_ptr_array_add(headings, NULL);
-    page_add_table(board->page, "", "r", (const char *const *)headings->pdata);
+    page_add_table(board->page, "", "r", (const char *[]){"", NULL});
+    for (guint i = 0; i < board->labels->len; i++)
+        page_add_cell(board->page, g_strdup(text_list_at(board->labels, i)));
     for (guint i = 0; i < board->answer->scoreboard->len; i++) {
         const struct score_row *row = row_at(board, i);
         if (i == 0 || !g_str_equal(row->section, row[-1].section))
@@ -91,22 +86,20 @@ static void add_pools_across(struct board *board)
  * `end`. */
 static void add_pools_down(struct board *board, guint first, guint end)
 {
-    g_autofree const char **headings = g_new0(const char *, end - first + 2);
-    headings[0] = "";
+    page_add_table(board->page, row_at(board, first)->section, "r", (const char *[]){"", NULL});
     for (guint i = first; i < end; i++)
-        headings[i - first + 1] = row_at(board, i)->label;
-    page_add_table(board->page, row_at(board, first)->section, "r", headings);
+        page_add_cell(board->page, g_strdup(row_at(board, i)->label));
     for (guint j = 0; j < board->labels->len; j++) {
+        const char *label = text_list_at(board->labels, j);
         bool has_figure = false;
         for (guint i = first; i < end; i++) {
-            const struct compared_pool *pool =
-                pool_in(row_at(board, i), text_list_at(board->labels, j));
+            const struct compared_pool *pool = pool_in(row_at(board, i), label);
             has_figure |= pool && pool->standing != STANDING_UNSUPPORTED;
         }
         if (has_figure)
-            page_add_row(board->page, text_list_at(board->labels, j));
+            page_add_row(board->page, label);
         for (guint i = first; i < end && has_figure; i++)
-            add_figure(board, row_at(board, i), text_list_at(board->labels, j));
+            add_figure(board, row_at(board, i), label);
     }
 }
 
@@ -123,12 +116,12 @@ static void add_sections_down(struct board *board)
     }
 }
 
-static GPtrArray *shown_labels(const struct analysis *analysis, const char *const *shown)
+static GPtrArray *shown_labels(const GPtrArray *all, const char *const *shown)
 {
     GPtrArray *labels = g_ptr_array_new();
-    for (guint i = 0; i < analysis->labels->len; i++)
-        if (!shown || g_strv_contains(shown, text_list_at(analysis->labels, i)))
-            g_ptr_array_add(labels, (void *)text_list_at(analysis->labels, i));
+    for (guint i = 0; i < all->len; i++)
+        if (!shown || g_strv_contains(shown, text_list_at(all, i)))
+            g_ptr_array_add(labels, (char *)text_list_at(all, i));
     return labels;
 }
 
@@ -142,7 +135,7 @@ static void add_quiet_line(struct page *page, const char *line)
 
 void scoreboard_table_add(struct page *page, const struct answer *answer, const char *const *shown)
 {
-    g_autoptr(GPtrArray) labels = shown_labels(answer->analysis, shown);
+    g_autoptr(GPtrArray) labels = shown_labels(answer->analysis->labels, shown);
     struct board board = {.page = page, .answer = answer, .labels = labels};
     add_quiet_line(page, answer->heading);
     int width = LABEL_WIDTH;
@@ -180,23 +173,18 @@ void scoreboard_table_add_ranking(struct page *page, const struct analysis *anal
                                   const char *const *shown)
 {
     const GPtrArray *topics = analysis->topics;
-    g_autoptr(GPtrArray) headings = g_ptr_array_new();
-    g_ptr_array_add(headings, "pool");
     bool has_contest = false;
-    for (guint i = 0; i < topics->len; i++) {
-        const struct ranking *topic = ranking_at(topics, i);
-        g_ptr_array_add(headings, (char *)topic_name(topic->topic));
-        has_contest |= topic->pool_count > 1;
-    }
-    g_ptr_array_add(headings, NULL);
+    for (guint i = 0; i < topics->len; i++)
+        has_contest |= ranking_at(topics, i)->pool_count > 1;
     if (!has_contest)
         return;
     page_add_table(page, "Ranking: each pool's rank, and how many times it is behind the first",
-                   "r", (const char *const *)headings->pdata);
-    g_autoptr(GPtrArray) labels = analysis_labels_by_rank(analysis);
+                   "r", (const char *[]){"pool", NULL});
+    for (guint i = 0; i < topics->len; i++)
+        page_add_cell(page, g_strdup(topic_name(ranking_at(topics, i)->topic)));
+    g_autoptr(GPtrArray) ranked = analysis_labels_by_rank(analysis);
+    g_autoptr(GPtrArray) labels = shown_labels(ranked, shown);
     for (guint row = 0; row < labels->len; row++) {
-        if (shown && !g_strv_contains(shown, text_list_at(labels, row)))
-            continue;
         page_add_row(page, text_list_at(labels, row));
         for (guint i = 0; i < topics->len; i++)
             page_add_cell(

@@ -1,10 +1,10 @@
-/* A verdict's figures as text, the same in every table and figure. */
+/* Formats a pool's median, ratio and verdict, so that every table and figure shows them alike. */
 #ifndef RESULTS_PRINT_TABLE_CELLS_H
 #define RESULTS_PRINT_TABLE_CELLS_H
 
 #include "results/analysis/compared_case.h"
 
-/* Each function returns "" if there is no such figure. The caller frees the text. */
+/* These four functions return "" if there is no such figure. Free the text with g_free. */
 char *cell_median(const struct compared_case *each, const struct compared_pool *pool);
 char *cell_ratio(struct verdict verdict);
 char *cell_interval(struct verdict verdict);
@@ -15,7 +15,7 @@ char *cell_verdict(const struct compared_case *each, struct verdict verdict);
 /* Returns the verdict as one word. If there is no ratio, returns the reason, such as "baseline" or
  * "FAILED". */
 const char *cell_outcome(const struct compared_case *each, const struct compared_pool *pool);
-/* The CSS class that colours the pool's verdict in the report. */
+/* Returns the CSS class that colours the pool's verdict in the report. */
 const char *cell_class(const struct compared_case *each, const struct compared_pool *pool);
 
 #endif

@@ -63,8 +63,8 @@ static void print_table(const char *name, const struct histogram *histogram, FIL
     fprintf(out, "#[Buckets = %12d, SubBuckets     = %12d]\n", BUCKETS, 1 << SUB_BUCKET_BITS);
 }
 
-/* The rounds are merged, so the line's start time and length are 0. By the format's convention, the
- * maximum is in ms. */
+/* Prints one line of the log. Its start time and length are 0, because the rounds are merged. By
+ * the format's convention, the maximum is in ms. */
 static void print_log_line(const char *name, const struct histogram *histogram, FILE *out)
 {
     /* Escape the name, because a tag must not contain a comma or white space. */
@@ -74,18 +74,17 @@ static void print_log_line(const char *name, const struct histogram *histogram, 
             (double)histogram_percentile(histogram, 100) / 1e6, encoded);
 }
 
-struct layout {
-    const char *opening, *between;
-    void (*print)(const char *name, const struct histogram *histogram, FILE *out);
-};
+static const char log_header[] =
+    "#[Histogram log format version 1.3]\n"
+    "\"StartTimestamp\",\"Interval_Length\",\"Interval_Max\",\"Interval_Compressed_Histogram\"\n";
 
-static bool write_histograms(const struct layout *layout, const struct export_request *request,
-                             FILE *out, GError **error)
+static bool write_histograms(bool as_log, const struct export_request *request, FILE *out,
+                             GError **error)
 {
     g_autoptr(GPtrArray) held = export_histogram_metrics(request->results);
     size_t count = 0;
     for (guint i = 0; i < request->results->len; i++) {
-        const struct result_pool *result = request->results->pdata[i];
+        const struct result_pool *result = export_result_at(request->results, i);
         if (export_skips_failed(request, result))
             continue;
         for (char **metric = (char **)held->pdata; *metric; metric++) {
@@ -94,8 +93,12 @@ static bool write_histograms(const struct layout *layout, const struct export_re
             struct histogram *histogram = result_pool_histogram(result, *metric);
             if (histogram && histogram_count(histogram)) {
                 g_autofree char *name = g_strjoin("/", result->name, *metric, NULL);
-                fputs(count++ ? layout->between : layout->opening, out);
-                layout->print(name, histogram, out);
+                if (as_log && count == 0)
+                    fputs(log_header, out);
+                if (!as_log && count > 0)
+                    fputc('\n', out);
+                (as_log ? print_log_line : print_table)(name, histogram, out);
+                count++;
             }
             histogram_free(histogram);
         }
@@ -106,18 +109,12 @@ static bool write_histograms(const struct layout *layout, const struct export_re
 
 static bool write_tables(const struct export_request *request, FILE *out, GError **error)
 {
-    static const struct layout tables = {"", "\n", print_table};
-    return write_histograms(&tables, request, out, error);
+    return write_histograms(false, request, out, error);
 }
 
 static bool write_log(const struct export_request *request, FILE *out, GError **error)
 {
-    static const struct layout lines = {
-        "#[Histogram log format version 1.3]\n"
-        "\"StartTimestamp\",\"Interval_Length\",\"Interval_Max\",\"Interval_Compressed_"
-        "Histogram\"\n",
-        "", print_log_line};
-    return write_histograms(&lines, request, out, error);
+    return write_histograms(true, request, out, error);
 }
 
 const struct export_format export_hgrm = {"hgrm", export_histogram_metrics, write_tables};

@@ -9,8 +9,7 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-/* Appends the set's strings to `names` in sorted order, followed by NULL. */
-static GPtrArray *finish_names(GPtrArray *names, GHashTable *set)
+GPtrArray *export_append_sorted(GPtrArray *names, GHashTable *set)
 {
     guint count = 0;
     g_autofree void **rest = g_hash_table_get_keys_as_array(set, &count);
@@ -24,12 +23,11 @@ GPtrArray *export_row_metrics(const GPtrArray *results)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < results->len; i++) {
-        const GArray *cells = ((struct result_pool *)results->pdata[i])->store->cells;
+        const GArray *cells = export_result_at(results, i)->store->cells;
         for (guint j = 0; j < cells->len; j++)
             g_hash_table_add(held, (char *)g_quark_to_string(
                                        g_array_index(cells, struct result_cell, j).metric));
-        const struct facts *counters =
-            &((struct result_pool *)results->pdata[i])->explained.per_operation;
+        const struct facts *counters = &export_result_at(results, i)->explained.per_operation;
         for (size_t j = 0; j < counters->count; j++)
             g_hash_table_add(held, (char *)counters->items[j].key);
     }
@@ -37,40 +35,24 @@ GPtrArray *export_row_metrics(const GPtrArray *results)
     for (const struct metric *metric = metrics; metric->name; metric++)
         if (g_hash_table_remove(held, metric->name))
             g_ptr_array_add(names, (char *)metric->name);
-    return finish_names(names, held);
+    return export_append_sorted(names, held);
 }
 
 GPtrArray *export_histogram_metrics(const GPtrArray *results)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < results->len; i++) {
-        GHashTable *histograms = ((struct result_pool *)results->pdata[i])->store->histograms;
+        GHashTable *histograms = export_result_at(results, i)->store->histograms;
         g_autoptr(GList) names = histograms ? g_hash_table_get_keys(histograms) : NULL;
         for (const GList *name = names; name; name = name->next)
             g_hash_table_add(held, name->data);
     }
-    return finish_names(g_ptr_array_new(), held);
-}
-
-const struct facts *export_settings_of(const struct result_pool *result, enum setting_group group)
-{
-    return group == WORKLOAD_SETTINGS ? &result->settings.params : &result->settings.pool_params;
-}
-
-GPtrArray *export_settings(const GPtrArray *results, enum setting_group group)
-{
-    g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < results->len; i++) {
-        const struct facts *settings = export_settings_of(results->pdata[i], group);
-        for (size_t j = 0; j < settings->count; j++)
-            g_hash_table_add(held, (char *)settings->items[j].key);
-    }
-    return finish_names(g_ptr_array_new(), held);
+    return export_append_sorted(g_ptr_array_new(), held);
 }
 
 bool export_includes(const struct export_request *request, const struct result_pool *result)
 {
-    return request->results->len > 1 || request->results->pdata[0] == result;
+    return request->results->len > 1 || export_result_at(request->results, 0) == result;
 }
 
 void export_warn(const struct export_request *request, const char *format, ...)

@@ -27,8 +27,10 @@ struct export_format {
 extern const struct export_format export_csv, export_hgrm, export_hlog, export_bencher,
     export_github, export_perfetto;
 
-enum setting_group { WORKLOAD_SETTINGS, POOL_SETTINGS, SETTING_GROUPS };
-const struct facts *export_settings_of(const struct result_pool *result, enum setting_group group);
+static inline const struct result_pool *export_result_at(const GPtrArray *results, guint index)
+{
+    return results->pdata[index];
+}
 
 /* The next three functions each return an array of borrowed strings whose last element is NULL. The
  * caller unrefs the array. */
@@ -38,8 +40,8 @@ const struct facts *export_settings_of(const struct result_pool *result, enum se
 GPtrArray *export_row_metrics(const GPtrArray *results);
 /* Returns the names of the histograms, sorted. */
 GPtrArray *export_histogram_metrics(const GPtrArray *results);
-/* Returns the keys of the workloads' or the pools' settings, sorted. */
-GPtrArray *export_settings(const GPtrArray *results, enum setting_group group);
+/* Appends the strings in the hash set to `names`, sorted, and returns `names`. */
+GPtrArray *export_append_sorted(GPtrArray *names, GHashTable *set);
 
 bool export_includes(const struct export_request *request, const struct result_pool *result);
 void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -23,7 +23,8 @@ static const struct {
     [EVENT_THREAD_CREATE] = {"starts a thread", "thread"},
 };
 
-/* The format counts microseconds. Three decimals keep every nanosecond, so slices nest exactly. */
+/* Adds a time in microseconds, the format's unit. Three decimals keep every nanosecond, so slices
+ * nest exactly. */
 static void put_microseconds(json_object *object, const char *key, double ns)
 {
     g_autofree char *text = g_strdup_printf("%.3f", ns / 1e3);
@@ -66,6 +67,13 @@ static json_object *add_instant(const struct process *process, int thread, const
     json_object *event = add_event(process, thread, "i", name, category, (double)time_ns);
     field_put_text(event, "s", "t");
     return event;
+}
+
+static void add_rejection(const struct process *process, const struct event *event)
+{
+    json_object *instant =
+        add_instant(process, event->thread, "rejected", "rejection", event->start);
+    field_put_count(field_put_object(instant, "args"), "wait_ns", event->value);
 }
 
 static void add_thread(const struct process *process, const struct event *life)
@@ -131,10 +139,7 @@ static int add_process(json_object *all, const struct result_pool *result, int i
         else if (event->kind == EVENT_QUEUE)
             add_counter(&process, "queued tasks", event->start, event->value);
         else if (event->kind == EVENT_REJECTION)
-            field_put_count(field_put_object(add_instant(&process, event->thread, "rejected",
-                                                         "rejection", event->start),
-                                             "args"),
-                            "wait_ns", event->value);
+            add_rejection(&process, event);
         else
             add_slice(&process, event);
     }
@@ -146,7 +151,7 @@ static bool write_trace(const struct export_request *request, FILE *out, GError 
     g_autoptr(json_object) all = json_object_new_array();
     guint lacking = 0;
     for (guint i = 0, id = 1; i < request->results->len; i++) {
-        const struct result_pool *result = request->results->pdata[i];
+        const struct result_pool *result = export_result_at(request->results, i);
         if (result->explained.window.events)
             id = (guint)add_process(all, result, (int)id);
         else

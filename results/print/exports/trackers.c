@@ -8,79 +8,65 @@
 #include "results/print/exports/export.h"
 #include "results/print/json_output.h"
 
-struct median {
-    const struct compared_pool *pool;
-    struct metric metric;
-    bool headline;
-};
-
-static void put_figure(json_object *object, const char *key, double figure)
-{
-    json_object_object_add(object, key, json_output_number(figure));
-}
+enum tracker { BENCHER, GITHUB };
 
 /* Bencher Metric Format: {NAME: {MEASURE: {value, lower_value, upper_value}}}. */
-static void add_for_bencher(json_object *root, const struct median *median)
+static void add_for_bencher(json_object *root, const struct compared_pool *pool, bool is_headline)
 {
     /* Bencher's built-in measure for nanoseconds is "latency". Any other metric is named by a
      * slug. */
-    bool built_in = median->headline && median->metric.unit == METRIC_NS;
-    g_autofree char *slug = g_ascii_strdown(built_in ? "latency" : median->metric.name, -1);
+    struct metric metric = pool->each->metric;
+    bool built_in = is_headline && metric.unit == METRIC_NS;
+    g_autofree char *slug = g_ascii_strdown(built_in ? "latency" : metric.name, -1);
     g_strcanon(slug, G_CSET_a_2_z G_CSET_DIGITS, '-');
-    g_autofree char *name = g_utf8_make_valid(median->pool->result->name, -1);
+    g_autofree char *name = g_utf8_make_valid(pool->result->name, -1);
     json_object *measure = field_put_object(field_put_object(root, name), slug);
-    const struct quartiles *value = &median->pool->value;
-    put_figure(measure, "value", value->median);
+    const struct quartiles *value = &pool->value;
+    json_output_put_number(measure, "value", value->median);
     if (value->count > 1) {
-        put_figure(measure, "lower_value", value->low_quartile);
-        put_figure(measure, "upper_value", value->high_quartile);
+        json_output_put_number(measure, "lower_value", value->low_quartile);
+        json_output_put_number(measure, "upper_value", value->high_quartile);
     }
 }
 
 /* github-action-benchmark's custom format: [{name, unit, value, range, extra}]. */
-static void add_for_github(json_object *root, const struct median *median)
+static void add_for_github(json_object *root, const struct compared_pool *pool)
 {
-    const struct compared_pool *pool = median->pool;
-    const char *divisor = metric_divisor(median->metric.name);
-    g_autofree char *unit = g_strjoin("/", metric_unit_name(median->metric.unit), divisor, NULL);
+    struct metric metric = pool->each->metric;
+    const char *divisor = metric_divisor(metric.name);
+    g_autofree char *unit = g_strjoin("/", metric_unit_name(metric.unit), divisor, NULL);
     g_autofree char *range =
         g_strdup_printf("%.6g to %.6g", pool->value.low_quartile, pool->value.high_quartile);
     g_autofree char *note = notes_of_pool(pool->each, pool);
-    g_autofree char *extra = g_strdup_printf("%s, rounds: %zu%s%s", median->metric.name,
-                                             pool->value.count, *note ? "; " : "", note);
+    g_autofree char *extra = g_strdup_printf("%s, rounds: %zu%s%s", metric.name, pool->value.count,
+                                             *note ? "; " : "", note);
     json_object *entry = json_object_new_object();
     field_put_text(entry, "name", pool->result->name);
     field_put_text(entry, "unit", unit);
-    put_figure(entry, "value", pool->value.median);
+    json_output_put_number(entry, "value", pool->value.median);
     if (pool->value.count > 1)
         field_put_text(entry, "range", range);
     field_put_text(entry, "extra", extra);
     json_object_array_add(root, entry);
 }
 
-struct tracker {
-    json_object *(*new_root)(void);
-    void (*add)(json_object *root, const struct median *median);
-    /* Set if the service assumes the same direction (lower or higher is better) for every value in
-     * a file. */
-    bool one_direction;
-};
-
-static bool is_tracked(const struct tracker *tracker, const struct export_request *request,
-                       const struct median *median)
+static bool is_tracked(enum tracker tracker, const struct export_request *request,
+                       const struct compared_pool *pool)
 {
-    const struct compared_pool *pool = median->pool;
+    struct metric metric = pool->each->metric;
     if (!export_includes(request, pool->result) || export_skips_failed(request, pool->result) ||
         !pool->value.count || !isfinite(pool->value.median + pool->value.high_quartile))
         return false;
-    if (tracker->one_direction && median->headline && median->metric.goal != METRIC_LOWER) {
+    /* GitHub's action needs one better direction for the whole file. By default that is lower, so
+     * any other metric must be exported on its own. */
+    if (tracker == GITHUB && !request->metric && metric.goal != METRIC_LOWER) {
         export_warn(request, "leaving out %s, whose %s is not better when lower; give --metric %s",
-                    pool->result->name, median->metric.name, median->metric.name);
+                    pool->result->name, metric.name, metric.name);
         return false;
     }
     /* Leave out a pool that had an easier job, for example because it rejected tasks. The service
      * sees only the number, and would report an improvement. */
-    g_autofree char *advantage = fairness_advantage(pool, NULL, median->metric);
+    g_autofree char *advantage = fairness_advantage(pool, NULL, metric);
     if (advantage) {
         export_warn(request, "leaving out %s: %s", pool->result->name, advantage);
         return false;
@@ -92,28 +78,29 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
 
 /* Takes the medians from the same analysis as `compare`, so that the two commands never
  * disagree. */
-static bool write_medians(const struct tracker *tracker, const struct export_request *request,
-                          FILE *out, GError **error)
+static bool write_medians(enum tracker tracker, const struct export_request *request, FILE *out,
+                          GError **error)
 {
     struct analysis *analysis = analysis_new(request->set, NULL, request->metric);
-    json_object *root = tracker->new_root();
+    g_autoptr(json_object) root =
+        tracker == BENCHER ? json_object_new_object() : json_object_new_array();
     size_t count = 0;
-    for (size_t i = 0; i < analysis->case_count; i++) {
-        const struct compared_case *each = &analysis->cases[i];
-        for (size_t j = 0; j < each->pool_count; j++) {
-            struct median median = {&each->pools[j], each->metric, !request->metric};
-            if (is_tracked(tracker, request, &median)) {
-                tracker->add(root, &median);
-                count++;
-            }
-        }
+    for (guint i = 0; i < analysis->pools->len; i++) {
+        const struct compared_pool *pool = compared_pool_at(analysis->pools, i);
+        if (!is_tracked(tracker, request, pool))
+            continue;
+        if (tracker == BENCHER)
+            add_for_bencher(root, pool, !request->metric);
+        else
+            add_for_github(root, pool);
+        count++;
     }
+
     const struct facts *warnings = &request->set->run->warnings;
     for (size_t i = 0; i < warnings->count; i++)
         export_warn(request, "%s", warnings->items[i].text);
     if (count)
         json_output_print(root, out);
-    json_object_put(root);
     analysis_free(analysis);
     return count || input_error(error, "no pool has a figure to export; 'poolbench compare' shows "
                                        "what became of each");
@@ -121,14 +108,12 @@ static bool write_medians(const struct tracker *tracker, const struct export_req
 
 static bool write_bencher(const struct export_request *request, FILE *out, GError **error)
 {
-    static const struct tracker bencher = {json_object_new_object, add_for_bencher, false};
-    return write_medians(&bencher, request, out, error);
+    return write_medians(BENCHER, request, out, error);
 }
 
 static bool write_github(const struct export_request *request, FILE *out, GError **error)
 {
-    static const struct tracker github = {json_object_new_array, add_for_github, true};
-    return write_medians(&github, request, out, error);
+    return write_medians(GITHUB, request, out, error);
 }
 
 const struct export_format export_bencher = {"bencher", export_row_metrics, write_bencher};

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+enum setting_group { WORKLOAD_SETTINGS, POOL_SETTINGS, SETTING_GROUPS };
 static const char *const setting_groups[] = {
     [WORKLOAD_SETTINGS] = "params", [POOL_SETTINGS] = "pool_params"};
 
@@ -14,12 +15,28 @@ struct csv_columns {
     GHashTable *places; /* Maps a metric's GQuark to its position in `metrics`, counted from 1. */
 };
 
+static const struct facts *settings_of(const struct result_pool *result, enum setting_group group)
+{
+    return group == WORKLOAD_SETTINGS ? &result->settings.params : &result->settings.pool_params;
+}
+
+static GPtrArray *setting_keys(const GPtrArray *results, enum setting_group group)
+{
+    g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < results->len; i++) {
+        const struct facts *settings = settings_of(export_result_at(results, i), group);
+        for (size_t j = 0; j < settings->count; j++)
+            g_hash_table_add(keys, (char *)settings->items[j].key);
+    }
+    return export_append_sorted(g_ptr_array_new(), keys);
+}
+
 static struct csv_columns columns_new(const struct export_request *request)
 {
     struct csv_columns columns = {.metrics = g_ptr_array_new(),
                                   .places = g_hash_table_new(NULL, NULL)};
     for (enum setting_group i = 0; i < SETTING_GROUPS; i++)
-        columns.settings[i] = export_settings(request->results, i);
+        columns.settings[i] = setting_keys(request->results, i);
     g_autoptr(GPtrArray) held = export_row_metrics(request->results);
     for (char **name = (char **)held->pdata; *name; name++) {
         if (request->metric && !g_str_equal(*name, request->metric))
@@ -84,7 +101,7 @@ static char *line_start(const struct csv_columns *columns, const struct result_c
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         add_text(line, texts[i]);
     for (enum setting_group i = 0; i < SETTING_GROUPS; i++) {
-        const struct facts *settings = export_settings_of(result, i);
+        const struct facts *settings = settings_of(result, i);
         for (guint j = 0; text_list_at(columns->settings[i], j); j++) {
             const struct fact *value = facts_find(settings, text_list_at(columns->settings[i], j));
             if (value && (value->type == FACT_COUNT || value->type == FACT_NUMBER))
@@ -118,8 +135,8 @@ static void print_pool(const struct csv_columns *columns, const char *start,
         /* The --explain counters come from one extra trial, so every line of the pool repeats
          * them. */
         for (guint i = 1; i <= columns->metrics->len; i++)
-            values[i] =
-                facts_number(&result->explained.per_operation, columns->metrics->pdata[i - 1]);
+            values[i] = facts_number(&result->explained.per_operation,
+                                     text_list_at(columns->metrics, i - 1));
         for (; next < sorted->len && cells[next].round == round; next++) {
             void *place =
                 g_hash_table_lookup(columns->places, GUINT_TO_POINTER(cells[next].metric));
