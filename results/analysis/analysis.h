@@ -48,8 +48,7 @@ void analysis_free(struct analysis *analysis);
 /* Returns the labels of the ranked pools: those of the first topic in rank order, then any further
  * ones from each later topic. The caller unrefs the array. */
 GPtrArray *analysis_labels_by_rank(const struct analysis *analysis);
-/* Returns the pool's task-size thresholds on the sweep of `work` that includes this case, or NULL.
- */
+/* Returns the pool's thresholds on the sweep of `work` that includes this case, or NULL. */
 const struct task_sizes *analysis_task_sizes(const struct analysis *analysis,
                                              const struct compared_case *each, const char *label);
 

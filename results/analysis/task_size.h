@@ -23,8 +23,7 @@ struct task_sizes {
     /* The task sizes from which the pool's efficiency stays above 50% and above 90%. */
     struct crossover half_efficient, mostly_efficient;
     const char *creating; /* The sweep's pool that starts a thread for each task, or NULL. */
-    /* The task size from which `creating` is within TASK_SIZE_CREATION_MARGIN of the pool `label`.
-     */
+    /* The task size from which `creating` is within the creation margin of this pool. */
     struct crossover creation;
     bool creation_is_shown; /* The intervals at both ends of the sweep confirm `creation`. */
     bool creating_has_more_cpus;

@@ -113,7 +113,7 @@ GPtrArray *text_list_new(void)
     return g_ptr_array_new_with_free_func(g_free);
 }
 
-void text_list_add(GPtrArray *list, const char *format, ...)
+void text_list_addf(GPtrArray *list, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -25,7 +25,7 @@ double text_character_width(gunichar c);
 /* A text list is a GPtrArray of strings. A list from text_list_new frees its strings. */
 GPtrArray *text_list_new(void);
 /* Adds a newly formatted string, which the list must free. */
-void text_list_add(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void text_list_addf(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds `text` itself, not a copy, unless the list already has an equal string. */
 void text_list_add_once(GPtrArray *list, const char *text);
 bool text_list_has(const GPtrArray *list, const char *text);

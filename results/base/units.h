@@ -22,7 +22,7 @@ char *units_count(double count);
 char *units_bytes(double bytes);
 /* Formats a ratio, with extra digits near 1: "0.0142", "0.50", "1.025", "12.5". */
 char *units_ratio(double ratio);
-/* Formats a ratio with few digits, as in "1.04", "2.4" or "13". Free the text with g_free. */
+/* Formats a ratio with few digits, for a sentence: "1.04", "2.4", "13". */
 char *units_short_ratio(double ratio);
 
 #endif

@@ -41,8 +41,8 @@ static void add_findings(struct answer *answer)
             add_finding(answer, pool);
     }
     if (g_hash_table_size(pairs) > MOST_FINDINGS)
-        text_list_add(answer->findings, "The tables have %u more candidates.",
-                      g_hash_table_size(pairs) - MOST_FINDINGS);
+        text_list_addf(answer->findings, "The tables have %u more candidates.",
+                       g_hash_table_size(pairs) - MOST_FINDINGS);
 }
 
 struct answer *answer_new(struct analysis *analysis)
@@ -57,8 +57,8 @@ struct answer *answer_new(struct analysis *analysis)
         .story = jdk_chapters_write(analysis),
         .findings = text_list_new(),
         .remarks = pitfalls_write(analysis),
-        .warnings = conditions_warnings(analysis, false),
-        .weighty_warnings = conditions_warnings(analysis, true),
+        .warnings = text_list_new(),
+        .weighty_warnings = text_list_new(),
         .differences = text_list_new(),
     };
     questions_on_pools(analysis, answer->scoreboard, answer->sentences);
@@ -66,7 +66,11 @@ struct answer *answer_new(struct analysis *analysis)
     questions_on_scaling(analysis, answer->sentences);
     add_findings(answer);
     if (analysis->old)
-        conditions_compare(analysis->old, analysis->set, answer->differences, NULL);
+        conditions_compare(analysis->old, analysis->set, answer->differences, answer->warnings);
+    for (guint i = 0; i < answer->warnings->len; i++)
+        g_ptr_array_add(answer->weighty_warnings, g_strdup(text_list_at(answer->warnings, i)));
+    conditions_add_warnings(analysis, answer->warnings, false);
+    conditions_add_warnings(analysis, answer->weighty_warnings, true);
     return answer;
 }
 

@@ -115,7 +115,7 @@ static struct pitfall late_growth(struct subject pool)
     g_autofree char *stayed = small.figures;
     if (stayed)
         return found(small.severity, "%s, and has room for %.0f", stayed, capacity);
-    /* The pool did not stay small. If it is overloaded even so, growing sooner would not help. */
+    /* If the pool is overloaded even after growing, growing sooner would not help. */
     if (!(waited >= least_wait) || overload_of_result(pool.result).backlog_grew)
         return absent;
     g_autofree char *wait = units_duration(median(pool, METRIC_WAIT_MEAN_NS));
@@ -300,12 +300,12 @@ static void append_others(GString *text, const struct pitfall *all, guint total)
         for (guint j = i; j < total; j++)
             count += g_str_equal(all[j].label, label);
         if (count > 1)
-            text_list_add(others, "%s in %u %scases", label, count,
-                          g_str_equal(label, all[0].label) ? "more " : "");
+            text_list_addf(others, "%s in %u %scases", label, count,
+                           g_str_equal(label, all[0].label) ? "more " : "");
         else if (all[i].case_name == all[0].case_name)
-            text_list_add(others, "%s there", label);
+            text_list_addf(others, "%s there", label);
         else
-            text_list_add(others, "%s on %s", label, all[i].case_name);
+            text_list_addf(others, "%s on %s", label, all[i].case_name);
     }
     g_autofree char *list = text_list_join(others);
     if (others->len)

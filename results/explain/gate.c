@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A case that is paced, or whose main metric is a percentile, is also judged by these views. A
+/* A case that is paced, or whose headline is a percentile, is also judged by these views. A
  * percentile is too noisy to show a small loss, and a paced pool can waste CPU without being any
  * slower. */
 static const enum view paced_views[] = {VIEW_MEDIAN, VIEW_CPU};
@@ -16,16 +16,16 @@ static void judge_run(struct gate *gate, const struct result_set *set)
 {
     g_autofree char *state = conditions_unfinished(set);
     if (state)
-        text_list_add(gate->reasons, "%s: %s Finish it with 'run --resume'.", set->path, state);
+        text_list_addf(gate->reasons, "%s: %s Finish it with 'run --resume'.", set->path, state);
     if (set->unrun_cases)
-        text_list_add(gate->reasons, "%s: %u of its planned cases have no trials, such as %s",
-                      set->path, set->unrun_cases, set->first_unrun_case);
+        text_list_addf(gate->reasons, "%s: %u of its planned cases have no trials, such as %s",
+                       set->path, set->unrun_cases, set->first_unrun_case);
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *each = result_case_at(set, i);
         int absent = each->pools - (int)each->results->len;
         if (absent > 0)
-            text_list_add(gate->reasons, "%s: %d of the %d pools of %s have no trials", set->path,
-                          absent, each->pools, each->name);
+            text_list_addf(gate->reasons, "%s: %d of the %d pools of %s have no trials", set->path,
+                           absent, each->pools, each->name);
     }
 }
 
@@ -64,7 +64,7 @@ static void judge_interval(struct gate *gate, const struct compared_case *each,
         gate->tolerance > 0 ? VERDICT_CERTAINTY * gate->tolerance : gate->analysis->margin;
     bool wide = loss_allowed(pool->before_drift, goal) > bound;
     if (isnan(verdict->low)) {
-        text_list_add(
+        text_list_addf(
             gate->reasons,
             "%s: %s is %.3f times %s, from too few rounds for an interval (%zu) of %s; measure "
             "more",
@@ -78,11 +78,12 @@ static void judge_interval(struct gate *gate, const struct compared_case *each,
     if (!wide)
         gate->worst = fmax(gate->worst, loss_allowed(*verdict, goal));
     if (verdict_regresses(*verdict, goal, gate->tolerance))
-        text_list_add(gate->reasons, "regression past %g%%: %s: %s is %.3f to %.3f times %s, in %s",
-                      100 * gate->tolerance, each->name, pool->label, verdict->low, verdict->high,
-                      each->baseline, each->metric.name);
+        text_list_addf(gate->reasons,
+                       "regression past %g%%: %s: %s is %.3f to %.3f times %s, in %s",
+                       100 * gate->tolerance, each->name, pool->label, verdict->low, verdict->high,
+                       each->baseline, each->metric.name);
     else if (wide && !may_be_wide)
-        text_list_add(
+        text_list_addf(
             gate->reasons,
             "%s: %s is %.3f to %.3f times %s, in %s, which does not rule out a loss of %g%%; "
             "measure more rounds, or on a quieter machine",
@@ -104,13 +105,13 @@ static void judge_candidate(struct gate *gate, const struct compared_case *each,
     bool regresses = verdict_regresses(*verdict, goal, gate->tolerance);
     if (isnan(verdict->ratio)) {
         g_autofree char *note = notes_of_pool(each, pool);
-        text_list_add(gate->reasons, "%s: %s was not judged: %s", each->name, pool->label, note);
+        text_list_addf(gate->reasons, "%s: %s was not judged: %s", each->name, pool->label, note);
     } else if (pool->mismatch_helps || (pool->mismatch && regresses)) {
-        text_list_add(gate->reasons, "%s: %s is %s", each->name, pool->label, pool->mismatch);
+        text_list_addf(gate->reasons, "%s: %s is %s", each->name, pool->label, pool->mismatch);
     } else if (goal == METRIC_NEITHER) {
-        text_list_add(gate->reasons,
-                      "%s: %s is neither better nor worse for being lower; give --metric",
-                      each->name, each->metric.name);
+        text_list_addf(gate->reasons,
+                       "%s: %s is neither better nor worse for being lower; give --metric",
+                       each->name, each->metric.name);
     } else {
         judge_interval(gate, each, pool,
                        has_paced_metrics(gate, pool) && metric_percentile(each->metric.name) > 0);
@@ -136,7 +137,7 @@ static void judge_case(struct gate *gate, const struct compared_case *each)
         const struct compared_pool *pool = &each->pools[i];
         g_autofree char *note = notes_of_pool(each, pool);
         if (pool->baseline && pool->result->failure.status && !is_excused(pool->result))
-            text_list_add(gate->reasons, "%s: the baseline %s %s", each->name, pool->label, note);
+            text_list_addf(gate->reasons, "%s: the baseline %s %s", each->name, pool->label, note);
         else if (!pool->baseline && !has_nothing_to_compare(gate, pool))
             judge_candidate(gate, each, pool);
     }
@@ -151,12 +152,12 @@ static void judge_unmatched(struct gate *gate, struct unmatched_row row)
     if (is_excused(row.result))
         return;
     if (strcmp(row.file, "old") == 0)
-        text_list_add(gate->reasons,
-                      "%s is only in the old file; measure it again, or replace that file",
-                      row.result->name);
+        text_list_addf(gate->reasons,
+                       "%s is only in the old file; measure it again, or replace that file",
+                       row.result->name);
     else if (row.result->failure.status)
-        text_list_add(gate->reasons, "%s FAILED (%s): %s", row.result->name,
-                      status_name(row.result->failure.status), row.result->failure.reason);
+        text_list_addf(gate->reasons, "%s FAILED (%s): %s", row.result->name,
+                       status_name(row.result->failure.status), row.result->failure.reason);
 }
 
 static const char *why_nothing(const struct analysis *analysis)
@@ -194,7 +195,7 @@ struct gate *gate_new(const struct analysis *analysis, double tolerance)
     for (guint i = 0; i < analysis->unmatched->len; i++)
         judge_unmatched(gate, g_array_index(analysis->unmatched, struct unmatched_row, i));
     if (gate->judged == 0 && gate->reasons->len == 0)
-        text_list_add(gate->reasons, "nothing was judged: %s", why_nothing(analysis));
+        text_list_addf(gate->reasons, "nothing was judged: %s", why_nothing(analysis));
     gate->passed = gate->reasons->len == 0;
     gate->summary = gate->passed ? passing_summary(gate) : g_strdup("The gate FAILED.");
     return gate;

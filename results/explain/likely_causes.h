@@ -21,8 +21,7 @@ struct cause {
  * caller unrefs the array. */
 GArray *causes_find(const struct compared_case *each, const struct compared_pool *pool,
                     const struct compared_pool *rival);
-/* Returns how often the event happens in one operation of this pool, or NAN if that is not known.
- */
+/* Returns how often the event happens in one operation of this pool, or NAN if unknown. */
 double cause_count(const struct compared_pool *pool, const char *key);
 /* Describes up to `most` causes, as in "jdk6 takes mainLock once per rejection, and jdk8 never".
  * Returns "" if there are none. Free the text with g_free. */

@@ -164,8 +164,8 @@ GPtrArray *notes_on_gaps(const struct analysis *analysis)
     for (enum gap gap = 0; gap < (ranks ? GAPS : GAP_EXPECTED + 1); gap++)
         add_gap(analysis, ranks ? analysis->labels : failed, gap, sentences);
     if (ranks && needs_deadline)
-        text_list_add(sentences, "To compare pools under overload, give the workload a deadline, "
-                                 "such as deadline=50ms.");
+        text_list_addf(sentences, "To compare pools under overload, give the workload a deadline, "
+                                  "such as deadline=50ms.");
     return sentences;
 }
 

@@ -50,9 +50,9 @@ static void compare_key(const char *prefix, const char *key, const struct facts 
     if (fact_equal(before, after))
         return;
     if (strcmp(key, "caches") == 0)
-        text_list_add(differences, "caches: their sizes or sharing");
+        text_list_addf(differences, "caches: their sizes or sharing");
     else
-        text_list_add(differences, "%s%s: %s -> %s", prefix, key, shown(before), shown(after));
+        text_list_addf(differences, "%s%s: %s -> %s", prefix, key, shown(before), shown(after));
 }
 
 static void compare_all(const char *prefix, const struct facts *old, const struct facts *now,
@@ -70,20 +70,20 @@ static char *shown_format(int format)
     return format ? g_strdup_printf("%d", format) : g_strdup(shown(NULL));
 }
 
-static double work_steps_per_us(const struct result_set *set)
+static void compare_calibrations(const struct facts *old, const struct facts *now,
+                                 GPtrArray *differences, GPtrArray *warnings)
 {
-    return facts_number(&set->run->calibration, "work_steps_per_us");
-}
-
-static void warn_of_calibrations(GPtrArray *warnings, const struct result_set *old,
-                                 const struct result_set *set)
-{
-    double change = work_steps_per_us(set) / work_steps_per_us(old) - 1;
+    double before = facts_number(old, "work_steps_per_us");
+    double after = facts_number(now, "work_steps_per_us");
+    double change = after / before - 1;
+    if (fabs(change) >= 0.0005)
+        text_list_addf(differences, "calibration.work_steps_per_us: %.1f -> %.1f (%+.1f%%)", before,
+                       after, 100 * change);
     if (fabs(change) >= CALIBRATION_TOLERANCE)
-        text_list_add(warnings,
-                      "The calibrations differ: the same work key is %.1f%% %s computation in the "
-                      "new run, so rows with work compare different tasks.",
-                      100 * fabs(change), change > 0 ? "more" : "less");
+        text_list_addf(warnings,
+                       "The calibrations differ: the same work key is %.1f%% %s computation in the "
+                       "new run, so rows with work compare different tasks.",
+                       100 * fabs(change), change > 0 ? "more" : "less");
 }
 
 void conditions_compare(const struct result_set *old, const struct result_set *set,
@@ -100,7 +100,7 @@ void conditions_compare(const struct result_set *old, const struct result_set *s
     g_autofree char *old_format = shown_format(before->format);
     g_autofree char *new_format = shown_format(after->format);
     if (before->format != after->format)
-        text_list_add(differences, "poolbench format: %s -> %s", old_format, new_format);
+        text_list_addf(differences, "poolbench format: %s -> %s", old_format, new_format);
     compare_all("machine.", &before->machine, &after->machine, differences);
     compare_all("build.", &before->build, &after->build, differences);
     compare_all("plugins.", &before->plugins, &after->plugins, differences);
@@ -108,12 +108,7 @@ void conditions_compare(const struct result_set *old, const struct result_set *s
     compare_all("traces.", &before->traces, &after->traces, differences);
     for (size_t i = 0; i < G_N_ELEMENTS(fitness_keys); i++)
         compare_key("fitness.", fitness_keys[i], &before->fitness, &after->fitness, differences);
-    double change = work_steps_per_us(set) / work_steps_per_us(old) - 1;
-    if (fabs(change) >= 0.0005)
-        text_list_add(differences, "calibration.work_steps_per_us: %.1f -> %.1f (%+.1f%%)",
-                      work_steps_per_us(old), work_steps_per_us(set), 100 * change);
-    if (warnings)
-        warn_of_calibrations(warnings, old, set);
+    compare_calibrations(&before->calibration, &after->calibration, differences, warnings);
 }
 
 static double horizon_of(const struct compared_pool *pool)
@@ -121,11 +116,9 @@ static double horizon_of(const struct compared_pool *pool)
     /* A trial with random arrivals ends a little before or after its planned time. A trial that
      * lasts this share of the planned time counts as complete. */
     const double nearly = 0.9;
-    g_autoptr(GArray) lengths = compared_values(pool->result, METRIC_TIMED_NS);
-    g_autoptr(GArray) long_rounds = round_values_of_length(lengths, false);
     double planned_ns = pool->owner->horizon_ns;
-    double timed_ns = quartiles_median(quartiles_of(long_rounds));
-    if (planned_ns == 0)
+    double timed_ns = result_pool_long_median(pool->result, METRIC_TIMED_NS);
+    if (planned_ns == 0 || pool->result->failure.status)
         return NAN;
     return timed_ns >= nearly * planned_ns ? planned_ns : timed_ns;
 }
@@ -183,7 +176,7 @@ static void append_workers(GString *text, const struct analysis *analysis)
         const char *label = text_list_at(analysis->labels, i);
         double own = own_workers(analysis, label);
         if (!isnan(own))
-            text_list_add(sizes, "%s has up to %g", label, own);
+            text_list_addf(sizes, "%s has up to %g", label, own);
     }
     /* Mention the case's worker count only if some pool uses it. */
     bool is_used = sizes->len < analysis->labels->len;
@@ -231,13 +224,13 @@ static void add_warnings(GPtrArray *warnings, const struct result_set *set, cons
 {
     g_autofree char *state = conditions_unfinished(set);
     if (state)
-        text_list_add(warnings, "%s%s", prefix, state);
+        text_list_addf(warnings, "%s%s", prefix, state);
     if (set->cases->len == 0)
-        text_list_add(warnings, "%sThe file holds no trials.", prefix);
+        text_list_addf(warnings, "%sThe file holds no trials.", prefix);
 
     if (set->unrun_cases)
-        text_list_add(warnings, "%s%u of the %u planned cases have no trials, such as %s.", prefix,
-                      set->unrun_cases, set->unrun_cases + set->cases->len, set->first_unrun_case);
+        text_list_addf(warnings, "%s%u of the %u planned cases have no trials, such as %s.", prefix,
+                       set->unrun_cases, set->unrun_cases + set->cases->len, set->first_unrun_case);
 
     /* These warnings do not change the answer. Oversubscription is deliberate, and most machines
      * have turbo. */
@@ -248,13 +241,10 @@ static void add_warnings(GPtrArray *warnings, const struct result_set *set, cons
             g_ptr_array_add(warnings, g_strconcat(prefix, recorded->items[i].text, NULL));
 }
 
-GPtrArray *conditions_warnings(const struct analysis *analysis, bool weighty_only)
+void conditions_add_warnings(const struct analysis *analysis, GPtrArray *warnings,
+                             bool weighty_only)
 {
-    GPtrArray *warnings = text_list_new();
-    if (analysis->old) {
-        warn_of_calibrations(warnings, analysis->old, analysis->set);
+    if (analysis->old)
         add_warnings(warnings, analysis->old, "In the old run: ", weighty_only);
-    }
     add_warnings(warnings, analysis->set, analysis->old ? "In the new run: " : "", weighty_only);
-    return warnings;
 }

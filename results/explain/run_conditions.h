@@ -15,12 +15,13 @@ double conditions_horizon_ns(const struct analysis *analysis);
 
 /* Returns a warning if the file does not hold the whole of the latest run, and otherwise NULL. */
 char *conditions_unfinished(const struct result_set *set);
-/* Returns a text list of the warnings about the run, or about both runs. With `weighty_only`, it
- * holds only the warnings that may change the answer. */
-GPtrArray *conditions_warnings(const struct analysis *analysis, bool weighty_only);
+/* Adds the warnings about the run, or about both runs. With `weighty_only`, adds only the warnings
+ * that may change the answer. */
+void conditions_add_warnings(const struct analysis *analysis, GPtrArray *warnings,
+                             bool weighty_only);
 
-/* Adds a line such as "machine.kernel: 6.1 -> 6.12" to `differences` for each difference between
- * the runs. Adds a warning for each difference that biases a ratio, unless `warnings` is NULL. */
+/* Adds a line such as "machine.kernel: 6.1 -> 6.12" for each difference between the runs, and a
+ * warning for each difference that biases a ratio. */
 void conditions_compare(const struct result_set *old, const struct result_set *set,
                         GPtrArray *differences, GPtrArray *warnings);
 

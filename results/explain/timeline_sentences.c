@@ -22,11 +22,11 @@ static void add_shrinking(GPtrArray *clauses, const struct compared_pool *pool, 
     if (pool->owner->traits.topic == TOPIC_CREATION)
         return;
     if (is_below)
-        text_list_add(clauses, "falls to %.0f thread%s (below its core of %.0f)", threads,
-                      text_plural(threads), setup->core);
+        text_list_addf(clauses, "falls to %.0f thread%s (below its core of %.0f)", threads,
+                       text_plural(threads), setup->core);
     else
-        text_list_add(clauses, "shrinks to %.0f thread%s%s", threads, text_plural(threads),
-                      threads == setup->core ? " (its core)" : "");
+        text_list_addf(clauses, "shrinks to %.0f thread%s%s", threads, text_plural(threads),
+                       threads == setup->core ? " (its core)" : "");
 }
 
 void timeline_describe_trial(GString *text, const struct compared_pool *pool)
@@ -49,17 +49,17 @@ void timeline_describe_trial(GString *text, const struct compared_pool *pool)
     bool knows_queue = timeline && !setup->handoff && pool->owner->traits.topic != TOPIC_FORK_JOIN;
     g_autoptr(GPtrArray) clauses = text_list_new();
     if (most > 0)
-        text_list_add(clauses, "has %s%.0f thread%s%s", isinf(fewest_after) ? "" : "up to ", most,
-                      text_plural(most),
-                      most == setup->max && setup->core < setup->max ? " (its max)" : "");
+        text_list_addf(clauses, "has %s%.0f thread%s%s", isinf(fewest_after) ? "" : "up to ", most,
+                       text_plural(most),
+                       most == setup->max && setup->core < setup->max ? " (its max)" : "");
     if (isfinite(fewest_after))
         add_shrinking(clauses, pool, fewest_after);
     if (knows_queue && queued >= setup->capacity && queued > 0)
-        text_list_add(clauses, "fills its queue of %.0f", setup->capacity);
+        text_list_addf(clauses, "fills its queue of %.0f", setup->capacity);
     else if (knows_queue)
-        text_list_add(clauses, queued > 0 ? "queues up to %.0f" : "never has a backlog", queued);
+        text_list_addf(clauses, queued > 0 ? "queues up to %.0f" : "never has a backlog", queued);
     if (rejected > 0)
-        text_list_add(clauses, "rejects %.0f task%s", rejected, text_plural(rejected));
+        text_list_addf(clauses, "rejects %.0f task%s", rejected, text_plural(rejected));
     append_sentence(text, pool, clauses);
 }
 
@@ -102,17 +102,17 @@ void timeline_describe_excerpt(GString *text, const struct compared_pool *pool)
     int tasks = seen[EVENT_TASK].count, rejected = seen[EVENT_REJECTION].count;
     const struct traits *traits = &pool->owner->traits;
     if (seen[EVENT_QUEUE].count && traits->paced)
-        text_list_add(clauses, "fills its queue after %s", filled);
+        text_list_addf(clauses, "fills its queue after %s", filled);
     if (most > at_first)
-        text_list_add(clauses, "grows from %d to %d thread%s", at_first, most, text_plural(most));
+        text_list_addf(clauses, "grows from %d to %d thread%s", at_first, most, text_plural(most));
     if (rejected && traits->paced)
-        text_list_add(clauses, "starts to reject after %s", rejects);
+        text_list_addf(clauses, "starts to reject after %s", rejects);
     if (rejected)
-        text_list_add(clauses, "turns away %d task%s", rejected, text_plural(rejected));
+        text_list_addf(clauses, "turns away %d task%s", rejected, text_plural(rejected));
     if (seen[EVENT_LOCK_HELD].count && !traits->paced && traits->topic != TOPIC_THROUGHPUT)
-        text_list_add(clauses, "holds mainLock for %s in all", held);
+        text_list_addf(clauses, "holds mainLock for %s in all", held);
     if (tasks && clauses->len == 0)
-        text_list_add(clauses, "starts %d task%s in %s", tasks, text_plural(tasks), length);
+        text_list_addf(clauses, "starts %d task%s in %s", tasks, text_plural(tasks), length);
     if (event_workers_at(window, to) < most)
         add_shrinking(clauses, pool, event_workers_at(window, to));
     if (clauses->len && facts_switch(&window->about, "part_is_cut"))

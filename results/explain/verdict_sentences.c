@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* Up to this many comparisons are each named, with an interval. More are summarised. */
+/* Up to FEW comparisons are described one by one, with their intervals. More are summarised. */
 enum { FEW = 3 };
 
 enum outcome { WIN, LOSS, TIE, UNDECIDED, WITHHELD, NO_RATIO };
@@ -208,7 +208,7 @@ static void append_ties(GString *text, struct pool_pair pair, const char *subjec
     for (guint i = 0; i < named; i++)
         g_ptr_array_add(places, describe_place(pair.analysis, comparison_at(ties, i)));
     if (named < ties->len)
-        text_list_add(places, "in %u more comparisons", ties->len - named);
+        text_list_addf(places, "in %u more comparisons", ties->len - named);
     text_append_list(text, places, "and");
     g_string_append_c(text, '.');
 }
@@ -388,13 +388,13 @@ void sentence_range(GString *text, struct pool_pair pair)
     }
     g_autoptr(GPtrArray) parts = text_list_new();
     if (score.wins)
-        text_list_add(parts, "%s is better in %u", pair.pool, score.wins);
+        text_list_addf(parts, "%s is better in %u", pair.pool, score.wins);
     if (score.losses)
-        text_list_add(parts, "%s is better in %u", pair.rival, score.losses);
+        text_list_addf(parts, "%s is better in %u", pair.rival, score.losses);
     if (score.ties)
-        text_list_add(parts, "they tie in %u", score.ties);
+        text_list_addf(parts, "they tie in %u", score.ties);
     if (score.undecided + score.withheld)
-        text_list_add(parts, "the run cannot tell in %u", score.undecided + score.withheld);
+        text_list_addf(parts, "the run cannot tell in %u", score.undecided + score.withheld);
     g_string_append_printf(text, " Of the %u cases of this kind, ", score.total);
     text_append_list(text, parts, "and");
     g_string_append_c(text, '.');

@@ -140,8 +140,6 @@ void page_add_detail(struct page *page, const char *detail)
     last_part(page)->text = g_strdup(detail);
 }
 
-/* Lays a page out for a terminal. */
-
 /* Widths in terminal columns. */
 enum { NARROWEST_LABEL = 16, USUAL_WORD = 18, INDENT = 2, NOTE_INDENT = 6, GUTTER = 2, MARK = 2 };
 
@@ -234,8 +232,6 @@ static void print_text(const GArray *parts, FILE *out)
             print_table(part, out);
     }
 }
-
-/* Lays a page out in Markdown, LaTeX or HTML. */
 
 /* The patterns with which one markup language prints a page. In each pattern, @T stands for the
  * escaped text, @C for a CSS class, and @N for the number of columns. */

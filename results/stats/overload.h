@@ -1,5 +1,4 @@
-/* Judges whether a pool kept up with a steady arrival rate. `tune` and `compare` share this rule.
- */
+/* Judges whether a pool kept up with its arrival rate. `tune` and `compare` share this rule. */
 #ifndef RESULTS_STATS_OVERLOAD_H
 #define RESULTS_STATS_OVERLOAD_H
 

@@ -7,7 +7,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
-/* Standard output for status 0, else standard error. */
+/* Runs `compare`. Returns its standard output if the status is 0, and otherwise its standard error.
+ */
 static char *compare(const char *options, int expected_status)
 {
     g_autofree char *program = g_shell_quote(BUILD_DIR "/poolbench");

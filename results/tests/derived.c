@@ -15,7 +15,7 @@ static void test_crossover_of_straight_lines(void)
         }
         struct crossover found = task_size_crossover(costs, 4, 0.1);
         g_assert_cmpint(found.found, ==, CROSSOVER_WITHIN);
-        /* It is rounded to two digits. */
+        /* The tolerance is wide because work_ns is rounded to two digits. */
         g_assert_cmpfloat_with_epsilon(found.work_ns / ((creating - 1.1 * reusing) / 0.1), 1, 0.05);
     }
 }

@@ -15,7 +15,7 @@ static double mean_wait(struct served_task *tasks, size_t count, struct ideal_qu
     return mean;
 }
 
-/* Against a plain search for the first free worker, which sees the tasks in order. */
+/* Checks ideal_queue_serve against a plain search for the first free worker. */
 static void test_any_order_and_size(void)
 {
     enum { TASKS = 300, MOST_WORKERS = 20 };
@@ -52,7 +52,8 @@ static void test_erlang_c(void)
                                    5e4);
 }
 
-/* Eight clients on two workers go round in four service times, however slow the real pool was. */
+/* With eight clients on two workers, each round trip takes four service times, whatever arrival
+ * times were recorded. */
 static void test_clients(void)
 {
     enum { TASKS = 4000, SERVICE_NS = 1000 };

@@ -21,7 +21,8 @@ struct made_up {
     const char *extra;
 };
 
-/* Twelve rounds of each, which wobble by under 1%, and not in step. */
+/* Writes twelve rounds of each result. The times vary by under 1%, in a different pattern for each
+ * pool. */
 static void write_run(const char *path, const char *context, const struct made_up *result,
                       const char *tail)
 {
@@ -86,11 +87,13 @@ static void test_verdicts_and_gate(void)
     check("a.json --margin 0.1%", 0, "same [^x]*x [^a-z]* at most 0.\\d% slower [^(]");
     check("a.json --fail-on 4%", 1,
           "^The gate FAILED. Reason: regression past 4%: flood: slow is 1.04");
-    /* It is worse, and maybe by more than this, but that is not shown. */
+    /* The pool `slow` may be over 5.2% worse, but the interval does not show that, so the gate
+     * passes. */
     check("a.json --fail-on 5.2%", 0, "^(?!.*(regression|warning))");
 }
 
-/* Twelve rounds bound one candidate's ratio at a single look, but not 30, or 2 over many looks. */
+/* With six candidates sharing the risk, twelve rounds give an interval if the run was always going
+ * to stop there. They give none if the run could have gone on to 5000 rounds. */
 static void test_risk_is_shared(void)
 {
     static const struct made_up pair[] = {{"c", "a", 100, NULL}, {"c", "b", 200, NULL}, {0}};

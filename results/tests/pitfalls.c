@@ -1,4 +1,5 @@
-/* Each pitfall on made-up rows, beside the nearest rows that must not get it. */
+/* Tests each pitfall on made-up rows that show it, and on similar rows that must not trigger it. */
+#include "results/base/text.h"
 #include "results/explain/config_pitfalls.h"
 #include "results/explain/run_conditions.h"
 #include "results/file/builder.h"
@@ -7,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A healthy trial: four threads at a quarter of their capacity. A later key replaces an earlier. */
+/* A healthy trial: four threads at a quarter of their capacity. If a key is repeated, the last
+ * value wins. */
 #define ROW                                                                                       \
     "{'name':'%s/%s','case':'%s','pool':'%s','repetition_index':%d,'real_time':1e6,"              \
     "'tasks_submitted':1000,'tasks_timed':1000,'tasks_completed':1000,'tasks_rejected':0,'tasks_" \
@@ -42,13 +44,13 @@ static struct result_set *make_set(const struct made_up *result, size_t count)
     return result_builder_finish(&builder);
 }
 
-/* With a NULL pattern there must be no pitfall, and else exactly one. */
+/* Expects no pitfall if `pattern` is NULL, and otherwise exactly one that matches it. */
 static void check_all(const struct made_up *result, size_t count, const char *pattern)
 {
     struct result_set *set = make_set(result, count);
     struct analysis *analysis = analysis_new(set, NULL, NULL);
     g_autoptr(GPtrArray) pitfalls = pitfalls_write(analysis);
-    const char *last = pitfalls->len ? pitfalls->pdata[pitfalls->len - 1] : "";
+    const char *last = pitfalls->len ? text_list_at(pitfalls, pitfalls->len - 1) : "";
     if (pitfalls->len != (pattern != NULL) ||
         (pattern && !g_regex_match_simple(pattern, last, 0, 0)))
         g_error("%s%s%s wanted '%s', got %u: %s", result->params, result->pool_params,
@@ -92,9 +94,10 @@ static void test_overload(void)
     check("open", "'rate':6000,", "", ramp, "exceeds capacity.* 150% .* 4 threads.* 200 ms at p99");
     check("open", OPEN, "", ramp, "exceeds capacity.*fell steadily behind.* 25% ");
     check("open", "'rate':3800,", "", QUEUED, NULL);
-    /* Far more sleepers than threads, yet none waited: their sleep holds no thread. */
+    /* There are far more sleeping tasks than threads, but no task waited, so sleeping does not hold
+     * a thread. */
     check("open", "'rate':20000,", "", "", NULL);
-    /* Threads to spare, but 3 CPUs' worth of work. */
+    /* The pool has spare threads, but the tasks need 3 CPUs. */
     check("open", OPEN "'work':3e6,", "", "'placement':{'workers':['0-1','1']},",
           "exceeds capacity.* 150% ");
     check("open", OPEN "'work':3e6,", "", "'placement':{'workers':['0-2,7']},", NULL);

@@ -51,7 +51,7 @@ static struct result_set *make_set(const struct made_up *results, int rounds, do
     struct result_set *set = result_builder_finish(&builder);
     /* Rows without a plan have the traits of format 1, which had neither topic. */
     for (guint i = 0; i < set->cases->len; i++) {
-        struct result_case *each = set->cases->pdata[i];
+        struct result_case *each = result_case_at(set, i);
         if (g_str_equal(each->id.workload, "loop") || g_str_equal(each->id.workload, "forkjoin"))
             each->traits.topic = TOPIC_FORK_JOIN;
         if (g_str_equal(each->id.workload, "queued"))
@@ -370,7 +370,7 @@ static void test_titles(void)
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++) {
         struct result_set *set =
             make_set((struct made_up[]){{titles[i][0], "p", 1, NULL}, {0}}, 1, 0);
-        g_autofree char *title = title_of_case(set->cases->pdata[0]);
+        g_autofree char *title = title_of_case(result_case_at(set, 0));
         g_assert_cmpstr(title, ==, titles[i][1]);
         result_set_free(set);
     }

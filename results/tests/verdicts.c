@@ -34,7 +34,8 @@ static void check_close(double actual, double expected)
         g_assert_cmpfloat_with_epsilon(actual, expected, 1e-12);
 }
 
-/* The rank is Mann and Whitney's, and the interval at most a little wider than theirs. */
+/* Checks that the rank is the Mann-Whitney one, and that the interval is at most a little wider
+ * than the Mann-Whitney interval. */
 static void check_unpaired(const GArray *candidate, const GArray *baseline, int candidates,
                            struct verdict verdict, const double *expected)
 {
@@ -111,8 +112,8 @@ static bool misses(struct verdict verdict, double truth)
     return truth < verdict.low || truth > verdict.high;
 }
 
-/* Chance alone passes 1.5% in 4000 tries less than once in a thousand seeds. An interval that
- * never missed would be wider than it need be. */
+/* A 99% interval may miss in up to 1.5% of 4000 tries; chance exceeds that for under one seed in a
+ * thousand. It must also miss sometimes, or it is wider than necessary. */
 static void test_coverage(void)
 {
     enum { TRIES = 4000 };
@@ -172,7 +173,8 @@ static void test_zeros(void)
     g_assert_cmpint(verdict_unpaired(none, none, among(1)).kind, ==, VERDICT_EQUIVALENT);
 }
 
-/* The share of coin walks that some look, from the 15th to the last, calls uneven. */
+/* Tosses a fair coin `last` times, and tests it for bias after each toss from the 15th. Returns the
+ * share of such sequences in which some test wrongly finds a bias. */
 static double false_alarms(int last, bool corrected)
 {
     enum { FIRST = 15, WALKS = 20000 };
@@ -235,7 +237,7 @@ static void test_more_rounds(void)
     g_assert_true(isnan(judge_evenly(0.95, 1.15, 20).more_rounds));
 }
 
-/* Twenty short rounds and some long ones, against a baseline of 1 in all of them. */
+/* Judges twenty short rounds and `long_rounds` long ones against a baseline that is always 1. */
 static struct verdict judge_lengths(double short_value, double long_value, int long_rounds)
 {
     g_autoptr(GArray) candidate = round_values_new(), baseline = round_values_new();
@@ -248,7 +250,7 @@ static struct verdict judge_lengths(double short_value, double long_value, int l
     return verdict_paired(candidate, baseline, (struct verdict_design){1, 11, 1000, 0.05});
 }
 
-/* Whatever the short rounds show, a cost that is in the long ones is never a tie or a win. */
+/* A pool that is slower in the long rounds never ties or wins, whatever the short rounds show. */
 static void test_long_rounds_overrule(void)
 {
     g_assert_cmpint(judge_lengths(1, 1.01, 1).kind, ==, VERDICT_EQUIVALENT);

@@ -70,8 +70,7 @@ static guint count_forfeits(const GPtrArray *cases, const char *pool, const char
     return count;
 }
 
-/* Answers the question by comparing the pair's two pools. Returns NULL if they cannot be compared.
- */
+/* Answers the question by comparing the two pools. Returns NULL if they cannot be compared. */
 static GString *answer_for_pair(const struct question *question, struct pool_pair pair)
 {
     if (!pair.pool || !pair.rival)

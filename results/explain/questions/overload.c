@@ -38,7 +38,7 @@ static void describe_recovery(GString *text, const struct compared_case *each)
         else if (pool->value.median < deadline_ns)
             g_ptr_array_add(prompt, (char *)pool->label);
         else
-            text_list_add(slow, "%s takes %s", pool->label, time);
+            text_list_addf(slow, "%s takes %s", pool->label, time);
     }
     g_autofree char *deadline = units_duration(deadline_ns);
     g_autofree char *promptly = g_strconcat("under ", deadline, NULL);
@@ -64,7 +64,7 @@ static void describe_shares(GString *text, const struct compared_case *each)
     for (const struct compared_pool *pool = each->pools; pool < each->pools + each->pool_count;
          pool++) {
         if (pool->standing == STANDING_OVERLOADED) {
-            text_list_add(growing, "%s finishes %.3g%%", pool->label, percent_on_time(pool));
+            text_list_addf(growing, "%s finishes %.3g%%", pool->label, percent_on_time(pool));
         } else if (pool->standing == STANDING_RANKED) {
             least = fmin(least, percent_on_time(pool));
             most = fmax(most, percent_on_time(pool));

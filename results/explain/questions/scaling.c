@@ -109,7 +109,7 @@ static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
             g_autofree char *times = units_short_ratio(verdict.ratio),
                             *where = title_of_setting(each, "pin");
             if (verdict_differs(verdict))
-                text_list_add(others, "%s times as long %s", times, where);
+                text_list_addf(others, "%s times as long %s", times, where);
         }
         g_autofree char *list = text_list_join(others);
         if (usual->value.count)

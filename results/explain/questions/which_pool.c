@@ -1,5 +1,4 @@
-/* Answers "Which pool?": recommends the pools that never lose, and gives the reasons and the costs.
- */
+/* Answers "Which pool?": recommends the pools that never lose, with the reasons and costs. */
 #include "results/explain/questions/questions.h"
 
 #include "results/base/text.h"

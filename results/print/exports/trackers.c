@@ -13,9 +13,9 @@ enum tracker { BENCHER, GITHUB };
 /* Bencher Metric Format: {NAME: {MEASURE: {value, lower_value, upper_value}}}. */
 static void add_for_bencher(json_object *root, const struct compared_pool *pool, bool is_headline)
 {
+    struct metric metric = pool->each->metric;
     /* Bencher's built-in measure for nanoseconds is "latency". Any other metric is named by a
      * slug. */
-    struct metric metric = pool->each->metric;
     bool built_in = is_headline && metric.unit == METRIC_NS;
     g_autofree char *slug = g_ascii_strdown(built_in ? "latency" : metric.name, -1);
     g_strcanon(slug, G_CSET_a_2_z G_CSET_DIGITS, '-');
