@@ -1,5 +1,6 @@
 #include "results/analysis/derived.h"
 
+#include "results/analysis/sweeps.h"
 #include "results/model/machine.h"
 
 #include <math.h>
@@ -23,8 +24,8 @@ struct quartiles derived_rate(const struct compared_pool *pool)
 }
 
 /* Counts the distinct CPUs that the workers were pinned to. Returns 0 unless every worker was
- * pinned to a single CPU. A worker that never started has no mask, but its CPU was available and
- * still counts. */
+ * pinned to a single CPU. A worker that never started has no recorded CPU, but counts as one more,
+ * since a CPU was reserved for it. */
 static double count_pinned_cpus(const struct result_pool *result)
 {
     g_autoptr(GHashTable) cpus = g_hash_table_new(g_str_hash, g_str_equal);
@@ -39,7 +40,7 @@ static double count_pinned_cpus(const struct result_pool *result)
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
-/* The most threads that the pool's own settings let it run tasks on. */
+/* Returns the most threads that the pool's settings allow it to run tasks on. */
 static double reachable_threads(const struct result_pool *result)
 {
     const struct setup *setup = &result->setup;
@@ -75,8 +76,8 @@ double derived_capacity(const struct compared_pool *pool, double cpus)
     const struct run_context *run = pool->set->run;
     if (count_pinned_cpus(pool->result) > 0)
         return cpus * machine_mean_speed(run, pool->result->worker_cpus);
-    /* The producers are given CPUs first. Workers share the producers' CPUs only when no others are
-     * left. */
+    /* machine_capacity(n) covers the first n CPUs. The producers take those first, so skip them,
+     * unless the workers need the producers' CPUs too. */
     double before = pool->result->setup.no_threads
                         ? 0
                         : fmax(0, fmin(pool->result->setup.producers, machine_cpus(run) - cpus));
@@ -133,4 +134,42 @@ struct quartiles derived_excess_wait(const struct result_pool *result)
         *value = g_array_index(waits, struct round_value, i).value - *value;
     }
     return quartiles_of(excess);
+}
+
+const struct compared_pool *speedup_serial_pool(const struct compared_case *each)
+{
+    for (size_t i = 0; each && i < each->pool_count; i++)
+        if (each->pools[i].standing == STANDING_SERIAL)
+            return &each->pools[i];
+    return NULL;
+}
+
+struct verdict speedup_of(const struct compared_case *each, const char *label)
+{
+    const struct compared_case *by_time = each->views[VIEW_TIME];
+    return compared_case_verdict(by_time, speedup_serial_pool(by_time),
+                                 compared_case_find(by_time, label));
+}
+
+struct quartiles speedup_quartiles(const struct compared_pool *pool)
+{
+    const struct compared_pool *serial = speedup_serial_pool(pool->each->views[VIEW_TIME]);
+    double ratio = speedup_of(pool->each, pool->label).ratio;
+    if (!serial || isnan(ratio))
+        return (struct quartiles){0};
+    g_autoptr(GArray) theirs = compared_values(serial->result, METRIC_REAL_TIME);
+    g_autoptr(GArray) own = compared_values(pool->result, METRIC_REAL_TIME);
+    g_autoptr(GArray) ratios = statistics_paired_ratios(theirs, own);
+    g_autoptr(GArray) counting = round_values_that_count(ratios);
+    struct quartiles quartiles = quartiles_of(counting);
+    quartiles.median = ratio;
+    return quartiles;
+}
+
+double speedup_smallest_grain(const GPtrArray *sweep, const char *label)
+{
+    for (guint i = 0; i < sweep->len; i++)
+        if (speedup_of(compared_case_at(sweep, i), label).kind == VERDICT_HIGHER)
+            return sweeps_value(compared_case_at(sweep, i), "grain");
+    return NAN;
 }

@@ -1,7 +1,7 @@
 #include "plots/figures/common/finding.h"
 
-#include "results/explain/sentences.h"
 #include "results/explain/titles.h"
+#include "results/explain/verdict_sentences.h"
 
 void finding_add_text(struct chart *chart, const struct source *source, guint file, GString *text)
 {
@@ -29,8 +29,7 @@ void finding_add_case(struct chart *chart, const struct source *source,
 {
     if (!each)
         return;
-    const GPtrArray *rankings =
-        analysis_rankings(source_answer(source, source_file_of(source, each))->analysis, each);
+    const GPtrArray *rankings = each->rankings;
     for (guint i = 0; i < rankings->len; i++)
         finding_add_ranking(chart, source, ranking_at(rankings, i),
                             rankings->len > 1 ? NULL : place);
