@@ -1,12 +1,11 @@
 target_sources(harness PRIVATE
   batch.c
   blockers.c
+  check.c
   conclusion.c
-  driver.c
   event_count.c
   jitter.c
-  listing.c
-  outcome.c
+  probe.c
   properties/concurrency.c
   properties/destroy.c
   properties/exactly_once.c
@@ -15,7 +14,6 @@ target_sources(harness PRIVATE
   properties/nesting.c
   properties/two_pools.c
   properties/wake_up.c
-  property.c
   watchdog.c
 )
 

@@ -7,7 +7,6 @@ target_sources(harness PRIVATE
   list.c
   machine.c
   plot.c
-  report.c
   run.c
   run_options.c
   selftest.c

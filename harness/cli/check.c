@@ -1,7 +1,6 @@
 /* The `check` command stresses each pool, and prints a line for each property. */
-#include "harness/check/driver.h"
-#include "harness/check/listing.h"
-#include "harness/check/property.h"
+#include "harness/check/check.h"
+#include "harness/check/probe.h"
 #include "harness/cli/command.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"

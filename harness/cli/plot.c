@@ -1,13 +1,51 @@
-#include "harness/cli/plot.h"
 #include "harness/cli/command.h"
 
 #include "plots/draw/canvas.h"
 #include "plots/draw/files.h"
+#include "plots/draw/gnuplot.h"
 #include "plots/figures/figure.h"
+#include "plots/report/report.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 
 #include <stdio.h>
+
+struct plot_choice {
+    char *folder, *baseline, *metric;
+    char **pools;    /* The labels of the pools to show, or NULL to show all. */
+    GPtrArray *sets; /* Each element is a struct result_set. plot_load fills the array. */
+};
+
+/* These options use G_OPTION_ARG_FILENAME, which passes text on as typed. G_OPTION_ARG_STRING
+ * refuses non-ASCII text in the C locale. */
+#define PLOT_CHOICE_OPTIONS(choice)                                                            \
+    {                                                                                          \
+        "output", 'o', 0, G_OPTION_ARG_FILENAME, &(choice).folder, "The folder to write into", \
+        "DIR"},                                                                                \
+        {"pool",                                                                               \
+         0,                                                                                    \
+         0,                                                                                    \
+         G_OPTION_ARG_FILENAME_ARRAY,                                                          \
+         &(choice).pools,                                                                      \
+         "Show only these pools; a list, or repeated",                                         \
+         "LABEL"},                                                                             \
+        {"baseline",                                                                           \
+         0,                                                                                    \
+         0,                                                                                    \
+         G_OPTION_ARG_FILENAME,                                                                \
+         &(choice).baseline,                                                                   \
+         "The pool that ratios are to (default: each case's first)",                           \
+         "LABEL"},                                                                             \
+    {                                                                                          \
+        "metric", 0, 0, G_OPTION_ARG_FILENAME, &(choice).metric,                               \
+            "What to compare (default: each case's headline metric)", "NAME"                   \
+    }
+
+/* Loads the result files, and checks the chosen pools, baseline and metric against them. The
+ * returned source borrows from `choice`. */
+struct source *plot_load(const struct command *command, char **paths, struct plot_choice *choice,
+                         GError **error);
+void plot_choice_clear(struct plot_choice *choice);
 
 struct request {
     struct plot_choice choice;
@@ -218,4 +256,56 @@ const struct command command_plot = {
     .arguments = "FILE... -o DIR",
     .summary = "Draw figures from result files",
     .main = plot_main,
+};
+
+static const char report_details[] =
+    "It writes DIR/index.html: one file that works offline, with the answer, figures, tables,\n"
+    "warnings and method. Several result files stand side by side, and are never pooled.\n";
+
+static bool write_report(const struct source *source, const char *title, const char *folder,
+                         bool force, GError **error)
+{
+    g_autoptr(GError) missing = NULL;
+    g_autoptr(GHashTable) files = folder_files_new();
+    char *html = report_write(source, title && *title ? title : "Thread pools compared", &missing);
+    folder_files_take_text(files, "index", "html", html);
+    if (!folder_write(folder, files, force, NULL, NULL, error))
+        return false;
+    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
+    printf("%s\n", path);
+    if (!missing)
+        return true;
+    if (gnuplot_is_installed())
+        return input_error(error, "the report's figures are missing: %s", missing->message);
+    command_say("warning: the report's figures are missing: %s", missing->message);
+    return true;
+}
+
+static enum exit_status report_main(int argc, char **argv, GError **error)
+{
+    struct plot_choice choice = {0};
+    g_autofree char *title = NULL;
+    gboolean force = false;
+    const GOptionEntry options[] = {
+        PLOT_CHOICE_OPTIONS(choice),
+        {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "The page's title", "TEXT"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force,
+         "Also replace a page that poolbench did not write, or that was edited", NULL},
+        {0},
+    };
+    struct source *source =
+        command_parse(&command_report, options, report_details, &argc, &argv, error)
+            ? plot_load(&command_report, argv + 1, &choice, error)
+            : NULL;
+    bool written = source && write_report(source, title, choice.folder, force, error);
+    g_clear_pointer(&source, source_free);
+    plot_choice_clear(&choice);
+    return written ? EXIT_DONE : EXIT_USAGE;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .arguments = "FILE... -o DIR",
+    .summary = "Write a report, as one HTML page",
+    .main = report_main,
 };

@@ -2,7 +2,6 @@ target_sources(plots PRIVATE
   canvas.c
   chart.c
   files.c
-  folder.c
   forms/curve_plot.c
   forms/curves.c
   forms/grid.c

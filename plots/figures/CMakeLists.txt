@@ -4,8 +4,6 @@ target_sources(plots PRIVATE
   causes.c
   columns.c
   common/caption.c
-  common/finding.c
-  common/ideal.c
   common/pool_row.c
   common/sweep_chart.c
   creation.c

@@ -1,6 +1,5 @@
 /* Two figures that list every case of a workload, pool by pool: the ratios, and the rounds. */
 #include "plots/figures/common/caption.h"
-#include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
 #include "results/explain/sentences.h"

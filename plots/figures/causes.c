@@ -1,7 +1,7 @@
 /* Plots the events that may explain a difference between pools. For each workload, it uses the case
  * with the largest difference. */
 #include "results/explain/causes.h"
-#include "plots/figures/common/finding.h"
+#include "plots/figures/common/caption.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
 #include "results/explain/sentences.h"

@@ -1,5 +1,5 @@
 /* The figures that show one case, with a row for each pool and a column for each quantity. */
-#include "plots/figures/common/finding.h"
+#include "plots/figures/common/caption.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"

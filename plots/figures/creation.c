@@ -1,7 +1,7 @@
 /* Plots a thread per task against the pools, and marks the task size at which starting a thread
  * stops mattering. */
 #include "plots/draw/scale.h"
-#include "plots/figures/common/finding.h"
+#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/explain/questions.h"
 #include "results/explain/sentences.h"

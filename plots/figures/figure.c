@@ -1,6 +1,6 @@
 #include "plots/figures/figure.h"
 
-#include "plots/figures/common/finding.h"
+#include "plots/figures/common/caption.h"
 
 /* Lists every figure. Each is defined in a file in this folder. */
 #define FIGURES(FIGURE)                 \

@@ -1,7 +1,6 @@
 /* Plots the headline metric as a heat map over two swept keys. */
 #include "plots/draw/forms/grid.h"
 #include "plots/figures/common/caption.h"
-#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/sweeps.h"
 #include "results/base/text.h"

@@ -1,7 +1,6 @@
 /* Plots what each thread of each pool did during an excerpt of a recorded trial. */
 #include "plots/draw/forms/lanes.h"
 #include "plots/figures/common/caption.h"
-#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/explain/happenings.h"
 

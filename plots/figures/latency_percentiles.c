@@ -1,7 +1,6 @@
 /* The distribution of latency in one case, with its tail spread out. */
 #include "plots/figures/common/caption.h"
-#include "plots/figures/common/finding.h"
-#include "plots/figures/common/ideal.h"
+#include "plots/figures/common/sweep_chart.h"
 #include "plots/figures/figure.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 /* Plots each pool's rank and ratio on every topic. */
 #include "plots/draw/forms/rows.h"
 #include "plots/figures/common/caption.h"
-#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/base/text.h"
 #include "results/explain/gaps.h"

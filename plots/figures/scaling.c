@@ -1,5 +1,5 @@
 /* The figures that show how far each pool scales with more workers or producers. */
-#include "plots/figures/common/finding.h"
+#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
 #include "results/analysis/speedup.h"

@@ -1,6 +1,5 @@
 /* What happened through one trial of each pool of a case, on one time axis. */
 #include "plots/figures/common/caption.h"
-#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/explain/happenings.h"
 

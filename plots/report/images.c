@@ -2,7 +2,6 @@
  * rest of the page. */
 #include "plots/draw/gnuplot.h"
 #include "plots/report/parts.h"
-#include "plots/report/svg.h"
 #include "results/base/error.h"
 #include "results/base/text.h"
 

@@ -44,4 +44,8 @@ void html_add_page(GString *html, struct page *page);
 /* Appends the texts as a bulleted list. Appends nothing if there are no texts. */
 void html_add_list(GString *html, const GPtrArray *texts);
 
+/* Returns a data URI that is safe between double quotes in HTML. The caller frees it with
+ * g_free. */
+char *svg_to_uri(const char *svg);
+
 #endif

@@ -1,4 +1,4 @@
-#include "plots/report/svg.h"
+#include "plots/report/parts.h"
 
 #include <glib.h>
 

@@ -1,5 +1,5 @@
 /* The report, and the figures that show a comparison. */
-#include "plots/report/svg.h"
+#include "plots/report/parts.h"
 #include "plots/tests/made_up.h"
 
 #include <glib/gstdio.h>

@@ -4,7 +4,7 @@
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/jitter.h"
-#include "harness/check/property.h"
+#include "harness/check/probe.h"
 #include "harness/check/watchdog.h"
 #include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"

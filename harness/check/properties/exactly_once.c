@@ -2,7 +2,7 @@
  * that the queue is tested both deep and nearly empty. */
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
-#include "harness/check/property.h"
+#include "harness/check/probe.h"
 #include "workloads/tasks/random.h"
 
 #include <inttypes.h>

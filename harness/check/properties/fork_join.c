@@ -2,7 +2,7 @@
  * items must run at once as there are workers. */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
-#include "harness/check/property.h"
+#include "harness/check/probe.h"
 #include "harness/check/watchdog.h"
 #include "workloads/tasks/random.h"
 

@@ -3,7 +3,7 @@
  * when full. */
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
-#include "harness/check/property.h"
+#include "harness/check/probe.h"
 #include "workloads/tasks/random.h"
 
 enum { ROUNDS = 50, LONGEST_CHAIN = 100, DEEPEST_TREE = 4, TIME_CAP_NS = 250000000 };

@@ -1,6 +1,6 @@
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
-#include "harness/check/property.h"
+#include "harness/check/probe.h"
 #include "harness/check/watchdog.h"
 
 enum { TASKS = 200 };

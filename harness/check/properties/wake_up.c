@@ -8,7 +8,7 @@
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/jitter.h"
-#include "harness/check/property.h"
+#include "harness/check/probe.h"
 #include "harness/check/watchdog.h"
 #include "results/base/units.h"
 #include "workloads/tasks/random.h"

@@ -22,4 +22,8 @@ void curve_plot_add_crowd(GPtrArray *parts, guint panel);
 /* Joins `parts` into one plot command, and ends the canvas's panel. */
 void curve_plot_end(struct canvas *canvas, GPtrArray *parts);
 
+bool multiples_are_needed(const struct chart *chart);
+/* Draws a grid of plots for each of the chart's panels. Call curve_plot_put_data first. */
+void multiples_draw(struct canvas *canvas, const struct chart *chart);
+
 #endif

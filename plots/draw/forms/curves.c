@@ -1,6 +1,5 @@
 /* Draws a chart as curves in stacked panels, with the legend under them. */
 #include "plots/draw/forms/curve_plot.h"
-#include "plots/draw/forms/multiples.h"
 #include "plots/draw/text.h"
 
 #include <math.h>

@@ -1,4 +1,3 @@
-#include "plots/draw/forms/multiples.h"
 
 #include "plots/draw/forms/curve_plot.h"
 

@@ -1,6 +1,6 @@
 /* Draws a chart of ranks: a cell for each pool and topic, shaded by how far the pool is behind. */
 #include "plots/draw/canvas.h"
-#include "plots/draw/forms/row_group.h"
+#include "plots/draw/forms/rows.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Draws a chart of rows whose values are marked along a horizontal axis. */
 #include "plots/draw/canvas.h"
-#include "plots/draw/forms/row_group.h"
+#include "plots/draw/forms/rows.h"
 
 #include <math.h>
 

@@ -25,4 +25,8 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
 void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep,
                             const struct quantity *quantities);
 
+/* Adds an empty guide curve for the ideal queue of the sweep's line `index`. Returns NULL if that
+ * line has no ideal queue, or if the guide would crowd the chart. */
+struct curve *ideal_add_guide(struct chart *chart, const struct swept_cases *sweep, guint index);
+
 #endif

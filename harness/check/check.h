@@ -1,7 +1,7 @@
 /* Tries one property on one pool, with a new process for each pool size, and sums up the
  * results. */
-#ifndef HARNESS_CHECK_OUTCOME_H
-#define HARNESS_CHECK_OUTCOME_H
+#ifndef HARNESS_CHECK_CHECK_H
+#define HARNESS_CHECK_CHECK_H
 
 #include "harness/plan/resolve.h"
 
@@ -36,5 +36,16 @@ struct attempt {
  * process or a thread. */
 bool outcome_find(const struct attempt *attempt, struct outcome *outcome, GError **error);
 void outcome_clear(struct outcome *outcome);
+
+enum { LISTING_NAME_WIDTH = 14 };
+
+struct listing;
+
+/* Each element of `pools` is a struct checked_pool. */
+struct listing *listing_begin(const GPtrArray *pools, uint64_t seed, bool as_json);
+void listing_add(struct listing *listing, const struct checked_pool *pool, const char *property,
+                 const struct outcome *outcome);
+/* Prints the JSON, if any, and frees the listing. `passed` is false if the check was cut short. */
+void listing_end(struct listing *listing, bool passed);
 
 #endif

@@ -1,8 +1,9 @@
 /* A property is something that must be true of a sound pool. A probe is one test of a property, on
  * one pool at one size, in its own process. */
-#ifndef HARNESS_CHECK_PROPERTY_H
-#define HARNESS_CHECK_PROPERTY_H
+#ifndef HARNESS_CHECK_PROBE_H
+#define HARNESS_CHECK_PROBE_H
 
+#include "harness/catalog/catalog.h"
 #include "pools/pool.h"
 
 #include <pthread.h>
@@ -64,5 +65,17 @@ extern const struct property property_for;
 
 /* Returns why the property does not apply to the design, or NULL if it applies. */
 const char *property_obstacle(const struct property *property, const struct pool_design *design);
+
+/* The struct is sent as raw bytes, since both ends are the same program. */
+struct probe_request {
+    struct pool_address pool;
+    struct pool_config config;
+    int property; /* An index into the `properties` array. */
+    uint64_t seed;
+};
+
+/* The main function of a probe's process. It normally ends the process, and returns false only if
+ * no request arrives. */
+bool driver_run(GError **error);
 
 #endif
