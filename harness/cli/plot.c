@@ -1,59 +1,67 @@
+/* The `plot` and `report` commands, which share their options for choosing what to show. */
 #include "harness/cli/command.h"
 
 #include "plots/draw/canvas.h"
 #include "plots/draw/files.h"
-#include "plots/draw/gnuplot.h"
 #include "plots/figures/figure.h"
 #include "plots/report/report.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
+#include "results/base/text.h"
 
 #include <stdio.h>
 
-struct plot_choice {
-    char *folder, *baseline, *metric;
-    char **pools;    /* The labels of the pools to show, or NULL to show all. */
-    GPtrArray *sets; /* Each element is a struct result_set. plot_load fills the array. */
-};
-
-/* These options use G_OPTION_ARG_FILENAME, which passes text on as typed. G_OPTION_ARG_STRING
- * refuses non-ASCII text in the C locale. */
-#define PLOT_CHOICE_OPTIONS(choice)                                                            \
-    {                                                                                          \
-        "output", 'o', 0, G_OPTION_ARG_FILENAME, &(choice).folder, "The folder to write into", \
-        "DIR"},                                                                                \
-        {"pool",                                                                               \
-         0,                                                                                    \
-         0,                                                                                    \
-         G_OPTION_ARG_FILENAME_ARRAY,                                                          \
-         &(choice).pools,                                                                      \
-         "Show only these pools; a list, or repeated",                                         \
-         "LABEL"},                                                                             \
-        {"baseline",                                                                           \
-         0,                                                                                    \
-         0,                                                                                    \
-         G_OPTION_ARG_FILENAME,                                                                \
-         &(choice).baseline,                                                                   \
-         "The pool that ratios are to (default: each case's first)",                           \
-         "LABEL"},                                                                             \
-    {                                                                                          \
-        "metric", 0, 0, G_OPTION_ARG_FILENAME, &(choice).metric,                               \
-            "What to compare (default: each case's headline metric)", "NAME"                   \
-    }
-
-/* Loads the result files, and checks the chosen pools, baseline and metric against them. The
- * returned source borrows from `choice`. */
-struct source *plot_load(const struct command *command, char **paths, struct plot_choice *choice,
-                         GError **error);
-void plot_choice_clear(struct plot_choice *choice);
-
 struct request {
-    struct plot_choice choice;
-    char *format_name, *size_name, *title;
+    char *folder, *baseline, *metric, *title;
+    char **pools; /* The labels of the pools to show, or NULL to show all. */
+    gboolean force;
+    GPtrArray *sets; /* Each element is a struct result_set. */
+    struct source *source;
+
+    /* Only `plot` uses the fields below. */
+    char *format_name, *size_name;
     char **figures; /* The names of the figures to draw, or NULL to draw all. */
-    gboolean bare, force;
+    gboolean bare;
     int format, size;
 };
+
+static void request_clear(struct request *request)
+{
+    g_clear_pointer(&request->source, source_free);
+    g_clear_pointer(&request->sets, g_ptr_array_unref);
+    g_free(request->folder);
+    g_free(request->baseline);
+    g_free(request->metric);
+    g_free(request->title);
+    g_strfreev(request->pools);
+    g_free(request->format_name);
+    g_free(request->size_name);
+    g_strfreev(request->figures);
+}
+
+/* Parses the options that both commands have, followed by the command's `own`. */
+static bool parse(const struct command *command, struct request *request, const GOptionEntry *own,
+                  const char *details, int *argc, char ***argv, GError **error)
+{
+    /* G_OPTION_ARG_FILENAME passes text on as typed. G_OPTION_ARG_STRING would refuse non-ASCII
+     * text in the C locale. */
+    const GOptionEntry shared[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->folder, "The folder to write into",
+         "DIR"},
+        {"pool", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->pools,
+         "Show only these pools; a list, or repeated", "LABEL"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &request->baseline,
+         "The pool that ratios are to (default: each case's first)", "LABEL"},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &request->metric,
+         "What to compare (default: each case's headline metric)", "NAME"},
+    };
+    g_autoptr(GArray) options = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    g_array_append_vals(options, shared, G_N_ELEMENTS(shared));
+    for (; own->long_name; own++)
+        g_array_append_vals(options, own, 1);
+    return command_parse(command, &g_array_index(options, GOptionEntry, 0), details, argc, argv,
+                         error);
+}
 
 static char *describe_figures(void)
 {
@@ -100,58 +108,47 @@ static void split_pools(char ***pools, const char *const *labels)
     *pools = g_strv_builder_end(all);
 }
 
-struct source *plot_load(const struct command *command, char **paths, struct plot_choice *choice,
-                         GError **error)
+/* Loads the result files into request->source, after checking the chosen pools, baseline and metric
+ * against them. */
+static bool load(const struct command *command, struct request *request, char **paths,
+                 GError **error)
 {
-    if (!*paths || !choice->folder || !*choice->folder) {
-        g_set_error(error, INPUT_ERROR, 0, "no %s given; try 'poolbench %s FILE -o DIR'",
-                    *paths ? "folder" : "result file", command->name);
-        return NULL;
-    }
-    choice->sets = source_load_sets(paths, error);
-    if (!choice->sets)
-        return NULL;
-    g_autofree const char **labels = source_labels(choice->sets);
-    if (choice->pools)
-        split_pools(&choice->pools, labels);
+    if (!*paths || !request->folder || !*request->folder)
+        return input_error(error, "no %s given; try 'poolbench %s FILE -o DIR'",
+                           *paths ? "folder" : "result file", command->name);
+    request->sets = source_load_sets(paths, error);
+    if (!request->sets)
+        return false;
+    g_autofree const char **labels = source_labels(request->sets);
+    if (request->pools)
+        split_pools(&request->pools, labels);
     const char *metric = NULL;
-    if ((choice->baseline && !respell("baseline", &choice->baseline, labels, error)) ||
-        !respell_all("pool", choice->pools, labels, error) ||
-        (choice->metric && !(metric = source_choose_metric(choice->sets, choice->metric, error))))
-        return NULL;
-    struct source *source = source_new(choice->sets, choice->baseline, metric);
-    source->pools = (const char *const *)choice->pools;
-    return source;
-}
-
-void plot_choice_clear(struct plot_choice *choice)
-{
-    g_free(choice->folder);
-    g_free(choice->baseline);
-    g_free(choice->metric);
-    g_strfreev(choice->pools);
-    g_clear_pointer(&choice->sets, g_ptr_array_unref);
+    if ((request->baseline && !respell("baseline", &request->baseline, labels, error)) ||
+        !respell_all("pool", request->pools, labels, error) ||
+        (request->metric &&
+         !(metric = source_choose_metric(request->sets, request->metric, error))))
+        return false;
+    request->source = source_new(request->sets, request->baseline, metric);
+    request->source->pools = (const char *const *)request->pools;
+    return true;
 }
 
 /* Gathers the charts that have data. A figure with no data gets its own message if it was asked for
  * by name; otherwise all such figures share one line. */
-static GPtrArray *find_charts(const struct request *request, const struct source *source)
+static GPtrArray *find_charts(const struct request *request)
 {
-    GPtrArray *all = NULL;
+    GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     size_t empty = 0;
     for (size_t i = 0; figures[i]; i++) {
         if (request->figures &&
             !g_strv_contains((const char *const *)request->figures, figures[i]->name))
             continue;
-        GPtrArray *charts = figure_charts_from(figures[i], source);
+        GPtrArray *charts = figure_charts_from(figures[i], request->source);
         empty += charts->len == 0;
         if (charts->len == 0 && request->figures)
             fprintf(stderr, "No data for %s; it needs a run with, say, %s\n", figures[i]->name,
                     figures[i]->needs);
-        if (all)
-            g_ptr_array_extend_and_steal(all, charts);
-        else
-            all = charts;
+        g_ptr_array_extend_and_steal(all, charts);
     }
     if (empty && !request->figures)
         fprintf(stderr,
@@ -160,14 +157,15 @@ static GPtrArray *find_charts(const struct request *request, const struct source
     return all;
 }
 
-/* Prints the path of each image or, without gnuplot, of each script. */
-static bool write_charts(const struct request *request, const GPtrArray *charts, GError **error)
+/* Writes the figures and prints each image's path. Without gnuplot, prints each script's path. */
+static bool write_charts(const struct request *request, GError **error)
 {
+    g_autoptr(GPtrArray) charts = find_charts(request);
     if (charts->len == 0)
         return input_error(error,
                            "no figure has data; 'poolbench run quick' gives most of them some");
     for (guint i = 0; i < charts->len; i++) {
-        struct chart *chart = charts->pdata[i];
+        struct chart *chart = chart_at(charts, i);
         chart->size = request->size;
         chart->bare = request->bare;
         chart->title = request->title ? request->title : chart->title;
@@ -175,21 +173,9 @@ static bool write_charts(const struct request *request, const GPtrArray *charts,
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     bool written =
         files_write_charts(charts, (const char *const *)request->figures, request->format,
-                           request->choice.folder, request->force, paths, error);
+                           request->folder, request->force, paths, error);
     for (guint i = 0; i < paths->len; i++)
-        puts(paths->pdata[i]);
-    return written;
-}
-
-static bool plot_files(struct request *request, char **paths, GError **error)
-{
-    struct source *source = plot_load(&command_plot, paths, &request->choice, error);
-    if (!source)
-        return false;
-    GPtrArray *charts = find_charts(request, source);
-    bool written = write_charts(request, charts, error);
-    g_ptr_array_unref(charts);
-    source_free(source);
+        puts(text_list_at(paths, i));
     return written;
 }
 
@@ -210,10 +196,9 @@ static bool choose_figures(struct request *request, GError **error)
     return respell_all("figure", request->figures, (const char *const *)names->pdata, error);
 }
 
-static bool read_request(struct request *request, int *argc, char ***argv, GError **error)
+static bool read_plot_options(struct request *request, int *argc, char ***argv, GError **error)
 {
     const GOptionEntry options[] = {
-        PLOT_CHOICE_OPTIONS(request->choice),
         {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
          "svg (the default), png or pdf", "FORMAT"},
         {"size", 0, 0, G_OPTION_ARG_STRING, &request->size_name,
@@ -229,7 +214,7 @@ static bool read_request(struct request *request, int *argc, char ***argv, GErro
         {0},
     };
     g_autofree char *details = describe_figures();
-    if (!command_parse(&command_plot, options, details, argc, argv, error))
+    if (!parse(&command_plot, request, options, details, argc, argv, error))
         return false;
     const char *format = request->format_name ? request->format_name : "svg";
     const char *size = request->size_name ? request->size_name : "screen";
@@ -241,13 +226,9 @@ static bool read_request(struct request *request, int *argc, char ***argv, GErro
 static enum exit_status plot_main(int argc, char **argv, GError **error)
 {
     struct request request = {0};
-    bool done =
-        read_request(&request, &argc, &argv, error) && plot_files(&request, argv + 1, error);
-    plot_choice_clear(&request.choice);
-    g_free(request.format_name);
-    g_free(request.size_name);
-    g_free(request.title);
-    g_strfreev(request.figures);
+    bool done = read_plot_options(&request, &argc, &argv, error) &&
+                load(&command_plot, &request, argv + 1, error) && write_charts(&request, error);
+    request_clear(&request);
     return done ? EXIT_DONE : EXIT_USAGE;
 }
 
@@ -262,16 +243,15 @@ static const char report_details[] =
     "It writes DIR/index.html: one file that works offline, with the answer, figures, tables,\n"
     "warnings and method. Several result files stand side by side, and are never pooled.\n";
 
-static bool write_report(const struct source *source, const char *title, const char *folder,
-                         bool force, GError **error)
+static bool write_report(const struct request *request, GError **error)
 {
     g_autoptr(GError) missing = NULL;
-    g_autoptr(GHashTable) files = folder_files_new();
-    char *html = report_write(source, title && *title ? title : "Thread pools compared", &missing);
-    folder_files_take_text(files, "index", "html", html);
-    if (!folder_write(folder, files, force, NULL, NULL, error))
+    const char *title =
+        request->title && *request->title ? request->title : "Thread pools compared";
+    char *html = report_write(request->source, title, &missing);
+    if (!files_write_page(html, request->folder, request->force, error))
         return false;
-    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
+    g_autofree char *path = g_build_filename(request->folder, "index.html", NULL);
     printf("%s\n", path);
     if (!missing)
         return true;
@@ -283,24 +263,17 @@ static bool write_report(const struct source *source, const char *title, const c
 
 static enum exit_status report_main(int argc, char **argv, GError **error)
 {
-    struct plot_choice choice = {0};
-    g_autofree char *title = NULL;
-    gboolean force = false;
+    struct request request = {0};
     const GOptionEntry options[] = {
-        PLOT_CHOICE_OPTIONS(choice),
-        {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "The page's title", "TEXT"},
-        {"force", 0, 0, G_OPTION_ARG_NONE, &force,
+        {"title", 0, 0, G_OPTION_ARG_FILENAME, &request.title, "The page's title", "TEXT"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &request.force,
          "Also replace a page that poolbench did not write, or that was edited", NULL},
         {0},
     };
-    struct source *source =
-        command_parse(&command_report, options, report_details, &argc, &argv, error)
-            ? plot_load(&command_report, argv + 1, &choice, error)
-            : NULL;
-    bool written = source && write_report(source, title, choice.folder, force, error);
-    g_clear_pointer(&source, source_free);
-    plot_choice_clear(&choice);
-    return written ? EXIT_DONE : EXIT_USAGE;
+    bool done = parse(&command_report, &request, options, report_details, &argc, &argv, error) &&
+                load(&command_report, &request, argv + 1, error) && write_report(&request, error);
+    request_clear(&request);
+    return done ? EXIT_DONE : EXIT_USAGE;
 }
 
 const struct command command_report = {

@@ -23,29 +23,36 @@ GPtrArray *source_load_sets(char *const *paths, GError **error)
     return g_steal_pointer(&sets);
 }
 
+static GPtrArray *all_pools(const GPtrArray *sets)
+{
+    GPtrArray *pools = g_ptr_array_new();
+    for (guint file = 0; file < sets->len; file++)
+        result_set_list_pools(result_set_at(sets, file), pools);
+    return pools;
+}
+
+static const struct result_pool *pool_at(const GPtrArray *pools, guint index)
+{
+    return pools->pdata[index];
+}
+
 const char **source_labels(const GPtrArray *sets)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *labels = g_ptr_array_new();
-    g_autoptr(GPtrArray) pools = g_ptr_array_new();
-    for (guint file = 0; file < sets->len; file++)
-        result_set_list_pools(result_set_at(sets, file), pools);
-    for (guint i = 0; i < pools->len; i++) {
-        char *label = ((struct result_pool *)pools->pdata[i])->label;
-        if (g_hash_table_add(seen, label))
-            g_ptr_array_add(labels, label);
-    }
+    g_autoptr(GPtrArray) pools = all_pools(sets);
+    for (guint i = 0; i < pools->len; i++)
+        if (g_hash_table_add(seen, pool_at(pools, i)->label))
+            g_ptr_array_add(labels, pool_at(pools, i)->label);
     g_ptr_array_add(labels, NULL);
     return (const char **)g_ptr_array_free(labels, FALSE);
 }
 
 static bool is_measured(const GPtrArray *sets, const char *metric)
 {
-    g_autoptr(GPtrArray) pools = g_ptr_array_new();
-    for (guint file = 0; file < sets->len; file++)
-        result_set_list_pools(result_set_at(sets, file), pools);
+    g_autoptr(GPtrArray) pools = all_pools(sets);
     for (guint i = 0; i < pools->len; i++)
-        if (result_pool_quartiles(pools->pdata[i], metric).count)
+        if (result_pool_quartiles(pool_at(pools, i), metric).count)
             return true;
     return false;
 }
@@ -71,11 +78,6 @@ const char *source_choose_metric(const GPtrArray *sets, const char *word, GError
                     metrics[index].name);
     }
     return NULL;
-}
-
-const struct answer *source_answer(const struct source *source, guint file)
-{
-    return source->answers->pdata[file];
 }
 
 guint source_file_of(const struct source *source, const struct compared_case *each)
@@ -118,6 +120,8 @@ struct source *source_new(const GPtrArray *sets, const char *baseline, const cha
     *source =
         (struct source){.sets = sets,
                         .metric = metric,
+                        .palette = palette_new(sets),
+                        .labels = g_string_chunk_new(256),
                         .answers = g_ptr_array_new_with_free_func((GDestroyNotify)answer_free),
                         .cases = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -133,6 +137,8 @@ void source_free(struct source *source)
 {
     g_ptr_array_unref(source->cases);
     g_ptr_array_unref(source->answers);
+    g_hash_table_unref(source->palette);
+    g_string_chunk_free(source->labels);
     g_free(source);
 }
 
@@ -144,24 +150,35 @@ double source_margin(const struct source *source)
     return margin;
 }
 
-GArray *source_shown_pools(const struct source *source, const struct source_case *each)
-{
-    GArray *pools = g_array_new(FALSE, FALSE, sizeof(struct shown_pool));
-    for (guint file = 0; file < source->sets->len; file++) {
-        const struct compared_case *own = each->in_file[file];
-        for (size_t i = 0; own && i < own->pool_count; i++)
-            if (source_shows(source, own->pools[i].label))
-                g_array_append_vals(pools, &(struct shown_pool){file, own, &own->pools[i]}, 1);
-    }
-    return pools;
-}
-
 bool source_shows(const struct source *source, const char *pool)
 {
     return !source->pools || g_strv_contains(source->pools, pool);
 }
 
-char *source_label(const GPtrArray *sets, guint file, const char *text)
+const char *source_label(const struct source *source, guint file, const char *text)
 {
-    return sets->len > 1 ? g_strdup_printf("%s [%u]", text, file + 1) : g_strdup(text);
+    g_autofree char *numbered = g_strdup_printf("%s [%u]", text, file + 1);
+    return g_string_chunk_insert_const(source->labels, source->sets->len > 1 ? numbered : text);
+}
+
+struct shown_pool source_show(const struct source *source, const struct compared_pool *pool)
+{
+    guint file = source_file_of(source, pool->each);
+    return (struct shown_pool){pool, file, source_label(source, file, pool->label),
+                               palette_style(source->palette, pool->label)};
+}
+
+GArray *source_shown_pools(const struct source *source, const struct source_case *each,
+                           bool (*keep)(const struct compared_pool *pool))
+{
+    GArray *pools = g_array_new(FALSE, FALSE, sizeof(struct shown_pool));
+    for (guint file = 0; file < source->sets->len; file++) {
+        const struct compared_case *own = each->in_file[file];
+        for (size_t i = 0; own && i < own->pool_count; i++) {
+            struct shown_pool shown = source_show(source, &own->pools[i]);
+            if (source_shows(source, shown.pool->label) && (!keep || keep(shown.pool)))
+                g_array_append_val(pools, shown);
+        }
+    }
+    return pools;
 }

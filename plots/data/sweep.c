@@ -9,70 +9,44 @@ static void line_free(void *data)
 {
     struct sweep_line *line = data;
     g_array_unref(line->steps);
-    g_free(line->label);
     g_free(line);
-}
-
-static void gap_free(void *data)
-{
-    struct sweep_gap *gap = data;
-    g_string_free(gap->values, TRUE);
-    g_free(gap->label);
-    g_free(gap);
 }
 
 static void sweep_free(void *data)
 {
     struct swept_cases *sweep = data;
     g_ptr_array_unref(sweep->lines);
-    g_ptr_array_unref(sweep->gaps);
+    g_array_unref(sweep->gaps);
     g_free(sweep);
 }
 
-static struct sweep_line *line_of(struct swept_cases *sweep, guint file, const char *pool)
+static struct sweep_line *line_of(struct swept_cases *sweep, const struct shown_pool *shown)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
         struct sweep_line *line = sweep_line_at(sweep, i);
-        if (line->file == file && strcmp(line->pool, pool) == 0)
+        if (line->file == shown->file && strcmp(line->pool, shown->pool->label) == 0)
             return line;
     }
     struct sweep_line *line = g_new(struct sweep_line, 1);
-    *line = (struct sweep_line){.set = result_set_at(sweep->sets, file),
-                                .file = file,
-                                .pool = pool,
-                                .label = source_label(sweep->sets, file, pool),
+    *line = (struct sweep_line){.set = shown->pool->set,
+                                .file = shown->file,
+                                .pool = shown->pool->label,
+                                .label = shown->label,
+                                .style = shown->style,
                                 .steps = g_array_new(FALSE, FALSE, sizeof(struct sweep_step))};
     g_ptr_array_add(sweep->lines, line);
     return line;
 }
 
-static void add_gap(struct swept_cases *sweep, guint file, const struct result_pool *result,
-                    const char *value)
+static void add_step(struct swept_cases *sweep, struct shown_pool shown, bool skip_zero)
 {
-    g_autofree char *label = source_label(sweep->sets, file, result->label);
-    for (guint i = 0; i < sweep->gaps->len; i++) {
-        struct sweep_gap *gap = sweep->gaps->pdata[i];
-        if (gap->status == result->failure.status && strcmp(gap->label, label) == 0) {
-            g_string_append_printf(gap->values, ", %s", value);
-            return;
-        }
-    }
-    struct sweep_gap *gap = g_new(struct sweep_gap, 1);
-    *gap = (struct sweep_gap){g_steal_pointer(&label), result->failure.status, g_string_new(value)};
-    g_ptr_array_add(sweep->gaps, gap);
-}
-
-static void add_step(struct swept_cases *sweep, guint file, const struct compared_pool *pool,
-                     bool skip_zero)
-{
-    const struct result_pool *result = pool->result;
-    const struct fact *swept = sweeps_assignment(&pool->owner->id, sweep->key);
-    double x = sweep->key ? sweeps_value(pool->each, sweep->key) : 0;
+    const struct result_pool *result = shown.pool->result;
+    double x = sweep->key ? sweeps_value(shown.pool->each, sweep->key) : 0;
     if (result->failure.status)
-        add_gap(sweep, file, result, swept ? swept->text : "its default");
+        g_array_append_val(sweep->gaps, shown);
     else if (result->rounds && isfinite(x) && x >= 0 && !(skip_zero && x == 0))
-        g_array_append_vals(line_of(sweep, file, result->label)->steps,
-                            &(struct sweep_step){x, result, pool}, 1);
+        g_array_append_vals(line_of(sweep, &shown)->steps,
+                            &(struct sweep_step){x, result, shown.pool}, 1);
 }
 
 static bool is_worth_drawing(const struct swept_cases *sweep)
@@ -93,27 +67,14 @@ static int most_steps(const struct swept_cases *sweep)
     return (int)most;
 }
 
-/* `ranks` maps each workload to its position in the run. */
-static int by_workload_then_longest(const void *left, const void *right, void *ranks)
+static int by_workload_then_longest(const void *left, const void *right)
 {
     const struct swept_cases *a = *(struct swept_cases *const *)left;
     const struct swept_cases *b = *(struct swept_cases *const *)right;
     if (a->first->traits.paced != b->first->traits.paced)
         return a->first->traits.paced ? -1 : 1;
-    int order = GPOINTER_TO_INT(g_hash_table_lookup(ranks, a->first->id.workload)) -
-                GPOINTER_TO_INT(g_hash_table_lookup(ranks, b->first->id.workload));
+    int order = (int)a->workload_order - (int)b->workload_order;
     return order ? order : most_steps(b) - most_steps(a);
-}
-
-static void sort_sweeps(GPtrArray *sweeps)
-{
-    g_autoptr(GHashTable) ranks = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = sweeps->len; i-- > 0;)
-        g_hash_table_insert(ranks,
-                            (char *)((struct swept_cases *)sweeps->pdata[i])->first->id.workload,
-                            GINT_TO_POINTER((int)i));
-    /* The sort is stable, so equal sweeps keep the order of the run. */
-    g_ptr_array_sort_with_data(sweeps, by_workload_then_longest, ranks);
 }
 
 static struct swept_cases *sweep_new(const struct source *source, const GPtrArray *cases,
@@ -124,14 +85,14 @@ static struct swept_cases *sweep_new(const struct source *source, const GPtrArra
                                   .first = compared_case_at(cases, 0)->source,
                                   .key = query.key,
                                   .lines = g_ptr_array_new_with_free_func(line_free),
-                                  .gaps = g_ptr_array_new_with_free_func(gap_free)};
+                                  .gaps = g_array_new(FALSE, FALSE, sizeof(struct shown_pool))};
     for (guint file = 0; file < source->sets->len; file++) {
         for (guint i = 0; i < cases->len; i++) {
             const struct compared_case *each = compared_case_at(cases, i);
             for (size_t j = 0;
                  each->set == result_set_at(source->sets, file) && j < each->pool_count; j++)
                 if (source_shows(source, each->pools[j].label))
-                    add_step(sweep, file, &each->pools[j], query.skip_zero);
+                    add_step(sweep, source_show(source, &each->pools[j]), query.skip_zero);
         }
     }
     return sweep;
@@ -148,11 +109,16 @@ GPtrArray *sweep_find(const struct source *source, struct sweep_query query)
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(sweep_free);
     for (guint i = 0; i < groups->len; i++) {
         struct swept_cases *sweep = sweep_new(source, groups->pdata[i], query);
-        if (is_worth_drawing(sweep))
-            g_ptr_array_add(sweeps, sweep);
-        else
+        if (!is_worth_drawing(sweep)) {
             sweep_free(sweep);
+            continue;
+        }
+        g_ptr_array_add(sweeps, sweep);
+        while (strcmp(sweep_at(sweeps, sweep->workload_order)->first->id.workload,
+                      sweep->first->id.workload) != 0)
+            sweep->workload_order++;
     }
-    sort_sweeps(sweeps);
+    /* The sort is stable, so equal sweeps keep the order of the run. */
+    g_ptr_array_sort(sweeps, by_workload_then_longest);
     return sweeps;
 }

@@ -16,23 +16,19 @@ struct sweep_line {
     const struct result_set *set;
     guint file;
     const char *pool;
-    char *label;   /* The pool's name, plus the file's number if there are several files. */
+    const char *label; /* The pool's name, plus the file's number if there are several files. */
+    struct style style;
     GArray *steps; /* Each element is a struct sweep_step, sorted by x. The array is never empty. */
-};
-
-/* The steps of a sweep at which one pool has no result. All the steps have the same status. */
-struct sweep_gap {
-    char *label;
-    enum trial_status status;
-    GString *values; /* The swept key's values at those steps, separated by commas. */
 };
 
 struct swept_cases {
     const GPtrArray *sets;
-    const struct result_case *first;
+    const struct result_case *first; /* The case with the lowest value of `key`. */
     const char *key;
     GPtrArray *lines; /* Each element is a struct sweep_line. */
-    GPtrArray *gaps;  /* Each element is a struct sweep_gap. */
+    /* Each element is the struct shown_pool of a step that has no result, such as a failed step. */
+    GArray *gaps;
+    guint workload_order; /* Sorts the sweeps by the first appearance of their workload. */
 };
 
 struct sweep_query {
@@ -40,7 +36,7 @@ struct sweep_query {
     /* The swept key: "workers" or a workload's key. If it is NULL, each case is a sweep of its
      * own. */
     const char *key;
-    bool skip_zero;
+    bool skip_zero; /* Leave out the step at which the key is 0. */
 };
 
 /* Returns the sweeps (struct swept_cases) that match the query. They borrow from the source. If the
@@ -50,6 +46,11 @@ struct sweep_query {
  * The order matters because a report opens with the first sweep. Paced workloads come first, and
  * within a workload the longest sweep comes first. */
 GPtrArray *sweep_find(const struct source *source, struct sweep_query query);
+
+static inline const struct swept_cases *sweep_at(const GPtrArray *sweeps, guint index)
+{
+    return sweeps->pdata[index];
+}
 
 static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)
 {

@@ -30,8 +30,8 @@ int canvas_text_width(const char *text, struct font font)
 int canvas_tics_width(enum unit unit, const struct scale *scale)
 {
     int widest = 0;
-    for (guint i = 0; i < scale->tics->len; i++) {
-        g_autofree char *tic = scale_format(unit, g_array_index(scale->tics, double, i));
+    for (guint i = 0; i < scale->tic_count; i++) {
+        g_autofree char *tic = scale_format(unit, scale->tics[i]);
         widest = MAX(widest, canvas_text_width(tic, FONT_NOTE));
     }
     return widest;
@@ -111,8 +111,8 @@ static void put_minor_tics(GString *out, const struct scale *scale)
         for (int multiple = 2; multiple < 10; multiple++) {
             double tic = multiple * pow(10, power);
             bool labelled = false;
-            for (guint i = 0; i < scale->tics->len; i++)
-                labelled |= fabs(g_array_index(scale->tics, double, i) / tic - 1) < 1e-9;
+            for (guint i = 0; i < scale->tic_count; i++)
+                labelled |= fabs(scale->tics[i] / tic - 1) < 1e-9;
             if (!labelled && tic > scale->min && tic < scale->max)
                 g_string_append_printf(out, ", \"\" %.9g 1", tic);
         }
@@ -132,8 +132,8 @@ void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct 
                            "tc rgb \"#%06x\" (",
                            name, name == 'x' ? "0,tic_rise" : "0.4,0", FONT_NOTE.size,
                            FONT_NOTE.colour);
-    for (guint i = 0; i < scale->tics->len; i++) {
-        double tic = g_array_index(scale->tics, double, i);
+    for (guint i = 0; i < scale->tic_count; i++) {
+        double tic = scale->tics[i];
         g_autofree char *text = scale_format(unit, tic);
         /* gnuplot treats a tic's label as a format string, so escape each %. */
         g_autoptr(GString) label = g_string_new(labelled ? text : " ");
@@ -142,14 +142,23 @@ void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct 
         text_append_quoted(out, label->str);
         g_string_append_printf(out, " %.9g", tic > 0 ? tic : scale->zero);
     }
-    if (name == 'y' && scale->log && !scale->small && scale->tics->len > 0)
+    if (name == 'y' && scale->log && !scale->small && scale->tic_count > 0)
         put_minor_tics(out, scale);
     g_string_append_printf(out, ")\nset grid %ctics back lt 1 lw 0.8 lc rgb \"#e4e4e4\"\n", name);
 }
 
-void canvas_end_panel(struct canvas *canvas)
+void canvas_start_strip(struct canvas *canvas, struct box box, enum unit unit,
+                        const struct scale *scale, bool labelled)
 {
-    g_string_append(canvas->panels, "\nunset label; unset arrow; unset object\n");
+    canvas_start_panel(canvas, box);
+    canvas_axis(canvas, 'x', unit, scale, labelled);
+    g_string_append_printf(canvas->panels, "set border 1; unset ytics; set yrange [%d:%d]\n",
+                           box.bottom, box.top);
+}
+
+void canvas_end_panel(struct canvas *canvas, const char *command)
+{
+    g_string_append_printf(canvas->panels, "%s\nunset label; unset arrow; unset object\n", command);
 }
 
 static void put_notes(struct canvas *canvas, const struct chart *chart)
@@ -158,7 +167,7 @@ static void put_notes(struct canvas *canvas, const struct chart *chart)
     canvas_paragraph(canvas, chart->finding, ALIGN_LEFT, FONT_NOTE);
     for (guint i = 0; i < chart->notes->len; i++)
         canvas_paragraph(canvas, text_list_at(chart->notes, i), ALIGN_LEFT, FONT_NOTE);
-    g_autofree char *explanation = chart->form->explain(chart);
+    g_autofree char *explanation = chart_explanation(chart);
     canvas_paragraph(canvas, explanation, ALIGN_LEFT, FONT_SMALL);
     canvas_paragraph(canvas, chart->exact, ALIGN_LEFT, FONT_SMALL);
     for (guint i = 0; i < chart->sources->len; i++)

@@ -6,11 +6,12 @@
 
 #include "plots/draw/scale.h"
 
+/* The dimensions for one choice of --size. */
 struct paper {
     int width, margin;
     double pixels_per_inch; /* Sets the physical size of a PDF. */
-    int png_zoom;
-    double marker;
+    int png_zoom;           /* The number of PNG pixels to one pixel of the canvas. */
+    double marker;          /* The size of a marker, relative to its size on screen. */
     int title_size;
     int lone_panel_height, stacked_panel_height;
 };
@@ -59,11 +60,16 @@ void canvas_paragraph(struct canvas *canvas, const char *text, enum align align,
 void canvas_upright_text(struct canvas *canvas, const char *text, struct box box);
 void canvas_fill(struct canvas *canvas, struct box box, unsigned colour);
 
+/* A panel is one gnuplot plot, which fills the box. */
 void canvas_start_panel(struct canvas *canvas, struct box box);
+/* Starts a panel that has only an x axis. Its y coordinates are the canvas's pixels. */
+void canvas_start_strip(struct canvas *canvas, struct box box, enum unit unit,
+                        const struct scale *scale, bool labelled);
 /* Sets the range and tics of one axis of the current panel. `name` is 'x' or 'y'. */
 void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct scale *scale,
                  bool labelled);
-/* Call this after writing the panel's plot command. */
-void canvas_end_panel(struct canvas *canvas);
+/* Appends the panel's plot command, and ends the panel. gnuplot draws labels and shapes only as
+ * part of a plot, so a panel with no data uses "plot -1", which lies outside the y range. */
+void canvas_end_panel(struct canvas *canvas, const char *command);
 
 #endif

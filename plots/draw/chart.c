@@ -4,19 +4,29 @@
 
 #include <math.h>
 
-static void curve_free(void *data)
+struct owned {
+    void *data;
+    GDestroyNotify destroy;
+};
+
+void *chart_own(struct chart *chart, void *data, GDestroyNotify destroy)
 {
-    struct curve *curve = data;
-    for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
-        g_array_unref(curve->points[panel]);
-    g_array_unref(curve->path);
-    g_free(curve->label);
-    g_free(curve);
+    g_array_append_vals(chart->owned, &(struct owned){data, destroy}, 1);
+    return data;
 }
 
-static void mark_clear(void *data)
+const char *chart_printf(struct chart *chart, const char *format, ...)
 {
-    g_free(((struct mark *)data)->label);
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return chart_own(chart, text, g_free);
+}
+
+GArray *chart_array(struct chart *chart, guint element_size)
+{
+    return chart_own(chart, g_array_new(FALSE, FALSE, element_size), (GDestroyNotify)g_array_unref);
 }
 
 struct chart *chart_new(const char *title, struct axis x)
@@ -25,10 +35,10 @@ struct chart *chart_new(const char *title, struct axis x)
     chart->form = &form_curves;
     chart->title = title;
     chart->x = x;
-    chart->curves = g_ptr_array_new_with_free_func(curve_free);
-    chart->marks = g_array_new(FALSE, FALSE, sizeof(struct mark));
-    chart->limits = g_array_new(FALSE, FALSE, sizeof(struct limit));
-    g_array_set_clear_func(chart->marks, mark_clear);
+    chart->owned = g_array_new(FALSE, FALSE, sizeof(struct owned));
+    chart->curves = g_ptr_array_new_with_free_func(g_free);
+    chart->marks = chart_array(chart, sizeof(struct mark));
+    chart->limits = chart_array(chart, sizeof(struct limit));
     chart->notes = g_ptr_array_new_with_free_func(g_free);
     chart->sources = g_ptr_array_new_with_free_func(g_free);
     return chart;
@@ -36,11 +46,12 @@ struct chart *chart_new(const char *title, struct axis x)
 
 void chart_free(struct chart *chart)
 {
-    if (chart->content)
-        chart->form->free_content(chart->content);
+    for (guint i = 0; i < chart->owned->len; i++) {
+        struct owned owned = g_array_index(chart->owned, struct owned, i);
+        owned.destroy(owned.data);
+    }
+    g_array_unref(chart->owned);
     g_ptr_array_unref(chart->curves);
-    g_array_unref(chart->marks);
-    g_array_unref(chart->limits);
     g_ptr_array_unref(chart->notes);
     g_ptr_array_unref(chart->sources);
     g_free(chart->subtitle);
@@ -54,10 +65,11 @@ struct curve *chart_add_curve(struct chart *chart, const char *label, struct sty
                               guint file)
 {
     struct curve *curve = g_new(struct curve, 1);
-    *curve = (struct curve){.label = g_strdup(label), .style = style, .file = file};
+    *curve =
+        (struct curve){.label = chart_printf(chart, "%s", label), .style = style, .file = file};
     for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
-        curve->points[panel] = g_array_new(FALSE, FALSE, sizeof(struct point));
-    curve->path = g_array_new(FALSE, FALSE, sizeof(struct point));
+        curve->points[panel] = chart_array(chart, sizeof(struct point));
+    curve->path = chart_array(chart, sizeof(struct point));
     g_ptr_array_add(chart->curves, curve);
     return curve;
 }
@@ -86,13 +98,12 @@ void chart_add_mark(struct chart *chart, double x, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *label = g_strdup_vprintf(format, arguments);
+    const char *label = chart_own(chart, g_strdup_vprintf(format, arguments), g_free);
     va_end(arguments);
     for (guint i = 0; i < chart->marks->len; i++)
         if (g_str_equal(g_array_index(chart->marks, struct mark, i).label, label))
             return;
-    struct mark mark = {x, g_steal_pointer(&label)};
-    g_array_append_val(chart->marks, mark);
+    g_array_append_vals(chart->marks, &(struct mark){x, label}, 1);
 }
 
 void chart_add_point(GArray *points, double x, struct quartiles y)
@@ -103,7 +114,12 @@ void chart_add_point(GArray *points, double x, struct quartiles y)
     g_array_append_val(points, point);
 }
 
-bool chart_prune(struct chart *chart)
+void chart_add_value(GArray *points, double x, double y)
+{
+    chart_add_point(points, x, (struct quartiles){1, y, y, y});
+}
+
+void chart_keep_or_free(GPtrArray *charts, struct chart *chart)
 {
     guint in_panel[CHART_MAX_PANELS] = {0};
     for (guint i = chart->curves->len; i-- > 0;) {
@@ -117,18 +133,13 @@ bool chart_prune(struct chart *chart)
         if (in_curve == 0)
             g_ptr_array_remove_index(chart->curves, i);
     }
-    for (guint panel = 0; panel < chart->panels; panel++)
-        if (in_panel[panel] == 0)
-            return false;
-    return true;
-}
-
-void chart_keep_or_free(GPtrArray *charts, struct chart *chart)
-{
-    if (chart_prune(chart))
-        g_ptr_array_add(charts, chart);
-    else
-        chart_free(chart);
+    for (guint panel = 0; panel < chart->panels; panel++) {
+        if (in_panel[panel] == 0) {
+            chart_free(chart);
+            return;
+        }
+    }
+    g_ptr_array_add(charts, chart);
 }
 
 static int compare_x(const void *left, const void *right)
@@ -150,23 +161,7 @@ enum unit chart_unit_of(struct metric metric)
                                          : UNIT_COUNT;
 }
 
-static void append_line(void *text, void *caption)
+char *chart_explanation(const struct chart *chart)
 {
-    g_autofree char *line = text_for_terminal(text ? text : "");
-    if (*line)
-        g_string_append_printf(caption, "%s\n", line);
-}
-
-char *chart_caption(const struct chart *chart)
-{
-    GString *caption = g_string_new(NULL);
-    g_autofree char *explanation = chart->form->explain(chart);
-    append_line((char *)chart->title, caption);
-    append_line(chart->subtitle, caption);
-    append_line(chart->finding, caption);
-    g_ptr_array_foreach(chart->notes, append_line, caption);
-    append_line(explanation, caption);
-    append_line(chart->exact, caption);
-    g_ptr_array_foreach(chart->sources, append_line, caption);
-    return g_string_free(caption, FALSE);
+    return chart->form->explain ? chart->form->explain(chart) : g_strdup(chart->form->explanation);
 }

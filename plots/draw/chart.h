@@ -28,19 +28,18 @@ struct axis {
 
 struct point {
     double x, y;
-    double low, high;
-    bool ringed; /* The marker gets a ring, which a note of the chart explains. */
+    double low, high; /* The ends of the error bar. */
+    bool ringed; /* Draw a ring round the marker. A note under the chart says what rings mean. */
 };
 
 struct curve {
-    char *label;
+    const char *label;
     struct style style;
     guint file; /* The index of the result file, which selects the dash pattern. */
-    /* If set, the curve is a reference and not a pool. It is drawn as a pale band behind the pools,
-     * with no markers. */
+    /* A guide is a curve such as an ideal or a target, which is not a pool's result. It is drawn as
+     * a pale band behind the pools, with no markers. */
     bool guide;
-    /* Each element is a struct point, sorted by x. A point is drawn as a marker with an error
-     * bar. */
+    /* For each panel, an array of struct point that is sorted by x. */
     GArray *points[CHART_MAX_PANELS];
     /* Each element is a struct point. If the path is not empty, the line follows the path instead
      * of joining the markers. */
@@ -50,14 +49,14 @@ struct curve {
 /* A labelled vertical line. */
 struct mark {
     double x;
-    char *label;
+    const char *label;
 };
 
 /* A labelled horizontal line in one panel. */
 struct limit {
     guint panel;
     double y;
-    const char *label; /* The string is interned. */
+    const char *label;
 };
 
 struct canvas;
@@ -67,11 +66,12 @@ struct chart;
 struct chart_form {
     /* Draws everything between the subtitle and the notes. */
     void (*draw)(struct canvas *canvas, const struct chart *chart);
-    /* Returns a sentence or two on how to read the chart's symbols. The caller frees the text. */
-    char *(*explain)(const struct chart *chart);
     /* Writes the numbers that are drawn, under a row of headings. */
     void (*write_csv)(GString *csv, const struct chart *chart);
-    GDestroyNotify free_content;
+    /* A sentence or two on how to read the chart's symbols. If the text depends on the chart, this
+     * field is NULL and `explain` returns the text as a new string. */
+    const char *explanation;
+    char *(*explain)(const struct chart *chart);
 };
 
 extern const struct chart_form form_curves;
@@ -85,7 +85,8 @@ struct chart {
     void *content; /* Holds the data if the chart is not made of curves. `form` decides the type. */
     enum chart_size size;
     bool bare; /* Leave out the title, subtitle and notes, because a caption gives them. */
-    /* Points to any one of the cases shown, or is NULL if the chart covers a whole run. */
+    /* One of the cases that the chart shows, which decides the chart's section in a report. It is
+     * NULL if the chart covers a whole run. */
     const struct result_case *a_case;
     /* The base name of the chart's output files. It never contains text from the user. */
     char *name;
@@ -107,13 +108,20 @@ struct chart {
     GArray *limits;    /* Each element is a struct limit. */
     /* Each element is a string that the reader needs in order to interpret the figure. */
     GPtrArray *notes;
-    /* Each element is a string that describes one file's machine. They are set in small print. */
+    /* Each element is a line of small print that describes the machine of one result file. */
     GPtrArray *sources;
+    GArray *owned; /* The allocations that were passed to chart_own. */
 };
 
 /* The chart borrows `title` and the axis titles, so those strings must outlive it. */
 struct chart *chart_new(const char *title, struct axis x);
 void chart_free(struct chart *chart);
+
+/* Makes chart_free call destroy(data), and returns `data`. */
+void *chart_own(struct chart *chart, void *data, GDestroyNotify destroy);
+/* These return a new string and a new empty array. Both are freed with the chart. */
+const char *chart_printf(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
+GArray *chart_array(struct chart *chart, guint element_size);
 
 struct curve *chart_add_curve(struct chart *chart, const char *label, struct style style,
                               guint file);
@@ -124,19 +132,29 @@ void chart_add_note(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(
 void chart_add_mark(struct chart *chart, double x, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Appends a point, unless `y` is empty, negative or not finite. */
 void chart_add_point(GArray *points, double x, struct quartiles y);
+/* Like chart_add_point, for a point that has no error bar. */
+void chart_add_value(GArray *points, double x, double y);
 
-/* Removes the curves that have nothing to draw. Returns false if a panel is left empty. */
-bool chart_prune(struct chart *chart);
-/* Prunes the chart and adds it to `charts`, or frees it if a panel is left empty. */
+/* Removes the chart's empty curves, and adds the chart to `charts`. If a panel has nothing to draw,
+ * frees the chart instead. */
 void chart_keep_or_free(GPtrArray *charts, struct chart *chart);
 /* Sorts an array of struct point by rising x. */
 void chart_sort_points(GArray *points);
 
 enum unit chart_unit_of(struct metric metric);
 
-/* Returns the title, subtitle, finding and notes, each on its own line. The caller frees the
- * text. */
-char *chart_caption(const struct chart *chart);
+/* Returns the form's text on how to read the chart's symbols. The caller frees the text. */
+char *chart_explanation(const struct chart *chart);
+
+static inline struct chart *chart_at(const GPtrArray *charts, guint index)
+{
+    return charts->pdata[index];
+}
+
+static inline struct point *point_at(const GArray *points, guint index)
+{
+    return &g_array_index(points, struct point, index);
+}
 
 static inline struct curve *chart_curve_at(const struct chart *chart, guint index)
 {

@@ -1,6 +1,7 @@
 #include "plots/draw/files.h"
 
 #include "results/base/error.h"
+#include "results/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,12 +17,14 @@
  * format: a checksum, two spaces and a name. */
 enum { NAME_COLUMN = 66 };
 
-GHashTable *folder_files_new(void)
+/* Returns an empty table that maps a file's name to its contents (GBytes). The table owns both. */
+static GHashTable *files_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 }
 
-void folder_files_take_text(GHashTable *files, const char *name, const char *extension, char *text)
+/* Adds the file NAME.EXTENSION to `files`, and takes ownership of `text`. */
+static void add_text(GHashTable *files, const char *name, const char *extension, char *text)
 {
     g_hash_table_insert(files, g_strconcat(name, ".", extension, NULL),
                         g_bytes_new_take(text, strlen(text)));
@@ -118,8 +121,23 @@ static bool list_files(const char *folder, GHashTable *files, bool force, GHashT
                        folder, theirs->str);
 }
 
+/* Returns whether to remove a file that poolbench wrote earlier and is not writing now. Only files
+ * of the figures in `kinds` are removed. An image in another format is kept while the figure's CSV
+ * file is unchanged, because the image still shows the right data. */
+static bool is_stale(const char *name, GHashTable *unchanged, const char *const *kinds)
+{
+    enum { CHART = 1, KIND, EXTENSION };
+    g_auto(GStrv) parts = g_regex_split_simple("^((.+?)(?:-\\d+)?)\\.(gp|csv|txt|svg|png|pdf)$",
+                                               name, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) <= EXTENSION || (kinds && !g_strv_contains(kinds, parts[KIND])))
+        return false;
+    g_autofree char *csv = g_strconcat(parts[CHART], ".csv", NULL);
+    return !g_strv_contains(image_formats, parts[EXTENSION]) ||
+           !g_hash_table_contains(unchanged, csv);
+}
+
 static bool replace_files(const char *folder, GHashTable *files, bool force,
-                          folder_is_stale *is_stale, const void *data, GError **error)
+                          const char *const *kinds, GError **error)
 {
     g_autoptr(GHashTable) list = read_list(folder);
     g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
@@ -129,10 +147,10 @@ static bool replace_files(const char *folder, GHashTable *files, bool force,
         !write_list(folder, list, error))
         return false;
     g_autoptr(GList) lines = sorted_keys(list);
-    for (const GList *line = lines; line && is_stale; line = line->next) {
+    for (const GList *line = lines; line; line = line->next) {
         const char *name = (const char *)line->data + NAME_COLUMN;
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!g_hash_table_contains(files, name) && is_stale(name, unchanged, data) &&
+        if (!g_hash_table_contains(files, name) && is_stale(name, unchanged, kinds) &&
             unlink(path) != 0)
             return input_error(error, "cannot remove '%s', which is out of date: %s", path,
                                g_strerror(errno));
@@ -146,8 +164,8 @@ static bool replace_files(const char *folder, GHashTable *files, bool force,
     return write_list(folder, pruned, error);
 }
 
-bool folder_write(const char *folder, GHashTable *files, bool force, folder_is_stale *is_stale,
-                  const void *data, GError **error)
+static bool write_folder(const char *folder, GHashTable *files, bool force,
+                         const char *const *kinds, GError **error)
 {
     int fd = g_mkdir_with_parents(folder, 0777) == 0 ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
@@ -156,33 +174,31 @@ bool folder_write(const char *folder, GHashTable *files, bool force, folder_is_s
     /* The lock guards the checksum list, because plot and report may write to one folder at
      * once. */
     flock(fd, LOCK_EX);
-    bool written = replace_files(folder, files, force, is_stale, data, error);
+    bool written = replace_files(folder, files, force, kinds, error);
     close(fd);
     return written;
 }
 
-/* Decides whether to remove a file left by an earlier figure. An image is kept if the figure's CSV
- * file has not changed. Files of figures that are not in `kinds` are kept too. */
-static bool is_stale(const char *name, GHashTable *unchanged, const void *kinds)
+static void append_line(void *text, void *caption)
 {
-    enum { CHART = 1, KIND, EXTENSION };
-    g_auto(GStrv) parts = g_regex_split_simple("^((.+?)(?:-\\d+)?)\\.(gp|csv|txt|svg|png|pdf)$",
-                                               name, G_REGEX_RAW, 0);
-    if (g_strv_length(parts) <= EXTENSION || (kinds && !g_strv_contains(kinds, parts[KIND])))
-        return false;
-    g_autofree char *csv = g_strconcat(parts[CHART], ".csv", NULL);
-    return !g_strv_contains(image_formats, parts[EXTENSION]) ||
-           !g_hash_table_contains(unchanged, csv);
+    g_autofree char *line = text_for_terminal(text ? text : "");
+    if (*line)
+        g_string_append_printf(caption, "%s\n", line);
 }
 
-static void add_texts(GHashTable *files, const struct chart *chart, enum image_format format)
+/* Returns the texts that a bare chart leaves out of its image, one to a line. */
+static char *caption_of(const struct chart *chart)
 {
-    GString *csv = g_string_new(NULL);
-    chart->form->write_csv(csv, chart);
-    folder_files_take_text(files, chart->name, "csv", g_string_free(csv, false));
-    folder_files_take_text(files, chart->name, "gp", gnuplot_script(chart, format));
-    if (chart->bare)
-        folder_files_take_text(files, chart->name, "txt", chart_caption(chart));
+    GString *caption = g_string_new(NULL);
+    g_autofree char *explanation = chart_explanation(chart);
+    append_line((char *)chart->title, caption);
+    append_line(chart->subtitle, caption);
+    append_line(chart->finding, caption);
+    g_ptr_array_foreach(chart->notes, append_line, caption);
+    append_line(explanation, caption);
+    append_line(chart->exact, caption);
+    g_ptr_array_foreach(chart->sources, append_line, caption);
+    return g_string_free(caption, FALSE);
 }
 
 bool files_write_charts(const GPtrArray *charts, const char *const *kinds, enum image_format format,
@@ -193,10 +209,15 @@ bool files_write_charts(const GPtrArray *charts, const char *const *kinds, enum 
         g_set_error(&undrawn, INPUT_ERROR, 0,
                     "gnuplot is not installed, so only the scripts and data were written; install "
                     "it (on Debian: apt install gnuplot-nox) and use 'poolbench plot'");
-    g_autoptr(GHashTable) files = folder_files_new();
+    g_autoptr(GHashTable) files = files_new();
     for (guint i = 0; i < charts->len; i++) {
-        const struct chart *chart = charts->pdata[i];
-        add_texts(files, chart, format);
+        const struct chart *chart = chart_at(charts, i);
+        GString *csv = g_string_new(NULL);
+        chart->form->write_csv(csv, chart);
+        add_text(files, chart->name, "csv", g_string_free(csv, false));
+        add_text(files, chart->name, "gp", gnuplot_script(chart, format));
+        if (chart->bare)
+            add_text(files, chart->name, "txt", caption_of(chart));
         GBytes *image = undrawn ? NULL : gnuplot_draw(chart, format, &undrawn);
         char *name = g_strconcat(chart->name, ".", image ? image_formats[format] : "gp", NULL);
         g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
@@ -205,9 +226,17 @@ bool files_write_charts(const GPtrArray *charts, const char *const *kinds, enum 
         else
             g_free(name);
     }
-    if (!folder_write(folder, files, force, is_stale, kinds, error)) {
+    if (!write_folder(folder, files, force, kinds, error)) {
         g_ptr_array_set_size(paths, 0);
         return false;
     }
     return !undrawn || input_error(error, "%s", undrawn->message);
+}
+
+bool files_write_page(char *html, const char *folder, bool force, GError **error)
+{
+    static const char *const no_figures[] = {NULL};
+    g_autoptr(GHashTable) files = files_new();
+    add_text(files, "index", "html", html);
+    return write_folder(folder, files, force, no_figures, error);
 }

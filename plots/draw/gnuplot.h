@@ -9,12 +9,12 @@ enum image_format { IMAGE_SVG, IMAGE_PNG, IMAGE_PDF };
 extern const char *const image_formats[];
 
 /* Returns a script that contains its own data and draws NAME.FORMAT in the current folder. A chart
- * of curves must have passed chart_prune. The caller frees the script. */
+ * of curves must have passed chart_keep_or_free. The caller frees the script. */
 char *gnuplot_script(const struct chart *chart, enum image_format format);
 
 bool gnuplot_is_installed(void);
-/* Returns the chart's image. The image is read from a pipe, because gnuplot would not notice a full
- * disk if it wrote the file itself. */
+/* Runs gnuplot and returns the chart's image. We take the image from a pipe and save it ourselves,
+ * because gnuplot does not report a full disk. */
 GBytes *gnuplot_draw(const struct chart *chart, enum image_format format, GError **error);
 
 #endif

@@ -11,7 +11,7 @@ static const double WIDEST_LINEAR_RATIO = 12;
 static const double EMS_BETWEEN_TICS = 0.9;
 /* An axis of counts reaches at least this value, or its tics would be fractions. */
 static const double FEWEST_WHOLE_TICS = 4;
-static const double PADDING = 0.06;
+static const double PADDING = 0.06; /* The empty space past the data, as a share of its range. */
 
 struct extent {
     double least, least_positive, most;
@@ -41,13 +41,16 @@ static GArray *gather_points(const struct chart *chart, guint first, guint last)
     return all;
 }
 
+static void add_tic(struct scale *scale, double value)
+{
+    if (scale->tic_count < SCALE_MAX_TICS)
+        scale->tics[scale->tic_count++] = value;
+}
+
 static struct scale log_scale(double least, double most)
 {
     double padding = fmax(pow(most / least, PADDING), 1.05);
-    return (struct scale){.log = true,
-                          .min = least / padding,
-                          .max = most * padding,
-                          .tics = g_array_new(FALSE, FALSE, sizeof(double))};
+    return (struct scale){.log = true, .min = least / padding, .max = most * padding};
 }
 
 double scale_fraction(const struct scale *scale, double value)
@@ -73,7 +76,7 @@ static struct scale percentile_scale(double ems)
     struct scale scale = log_scale(1.5, 1000);
     bool all_fit = labels_fit(&scale, UNIT_PERCENTILE, tics[0], tics[1], ems);
     for (size_t i = 0; i < G_N_ELEMENTS(tics); i += all_fit ? 1 : 2)
-        g_array_append_val(scale.tics, tics[i]);
+        add_tic(&scale, tics[i]);
     return scale;
 }
 
@@ -84,7 +87,7 @@ struct scale scale_for_x(const struct chart *chart, double ems)
     g_autoptr(GArray) points = gather_points(chart, 0, chart->panels - 1);
     struct extent extent = EMPTY_EXTENT;
     for (guint i = 0; i < points->len; i++)
-        extent_include(&extent, g_array_index(points, struct point, i).x);
+        extent_include(&extent, point_at(points, i)->x);
     for (guint i = 0; i < chart->marks->len; i++)
         extent_include(&extent, g_array_index(chart->marks, struct mark, i).x);
     if (chart->form == &form_samples)
@@ -92,17 +95,15 @@ struct scale scale_for_x(const struct chart *chart, double ems)
     if (extent.most == 0)
         extent_include(&extent, 1);
 
+    /* If some x is 0, draw it a factor of `step` to the left of the smallest positive x. */
     double step = fmax(pow(extent.most / extent.least_positive, 0.25), 3);
     double zero = extent.least == 0 ? extent.least_positive / step : 0;
     struct scale scale = log_scale(zero > 0 ? zero : extent.least, extent.most);
     scale.zero = zero;
-    double previous = NAN;
     for (guint i = 0; i < points->len; i++) {
-        double x = g_array_index(points, struct point, i).x;
-        if (i == 0 || labels_fit(&scale, chart->x.unit, previous, x, ems)) {
-            g_array_append_val(scale.tics, x);
-            previous = x;
-        }
+        double x = point_at(points, i)->x;
+        if (i == 0 || labels_fit(&scale, chart->x.unit, scale.tics[scale.tic_count - 1], x, ems))
+            add_tic(&scale, x);
     }
     return scale;
 }
@@ -112,17 +113,14 @@ static struct scale linear_scale(double most)
     double step = pow(10, floor(log10(most / 5)));
     double steps = most / step;
     step *= steps > 35 ? 10 : steps > 14 ? 5 : steps > 7 ? 2 : 1;
-    struct scale scale = {.max = most * (1 + PADDING),
-                          .tics = g_array_new(FALSE, FALSE, sizeof(double))};
-    for (int i = 0; i * step <= scale.max; i++) {
-        double tic = i * step;
-        g_array_append_val(scale.tics, tic);
-    }
+    struct scale scale = {.max = most * (1 + PADDING)};
+    for (int i = 0; i * step <= scale.max; i++)
+        add_tic(&scale, i * step);
     return scale;
 }
 
-/* Sets of tics for a log axis, from dense to sparse. A set has a tic at each of its multiples of
- * 10^n, for every n that is divisible by `decades`. */
+/* The choices of tics for a log axis, from dense to sparse. For example, {1, {1, 3}} gives 1, 3,
+ * 10, 30 and so on, and {2, {1}} gives 1, 100, 10000. */
 static const struct tic_set {
     int decades;
     double multiples[8]; /* The list ends with 0. */
@@ -132,12 +130,12 @@ enum { TICS_1_2_5 = 1, TICS_DECADES = 3 };
 
 static void set_log_tics(struct scale *scale, const struct tic_set *set)
 {
-    g_array_set_size(scale->tics, 0);
+    scale->tic_count = 0;
     for (int power = (int)floor(log10(scale->min)); power <= (int)log10(scale->max); power++) {
         for (size_t i = 0; power % set->decades == 0 && set->multiples[i] > 0; i++) {
             double tic = set->multiples[i] * pow(10, power);
             if (tic >= scale->min && tic <= scale->max)
-                g_array_append_val(scale->tics, tic);
+                add_tic(scale, tic);
         }
     }
 }
@@ -151,9 +149,8 @@ static struct scale decade_scale(double least, double most)
 
 static bool tics_fit(const struct scale *scale, enum unit unit, double ems)
 {
-    const double *tics = (const double *)(void *)scale->tics->data;
-    for (guint i = 1; i < scale->tics->len; i++)
-        if (!labels_fit(scale, unit, tics[i - 1], tics[i], ems))
+    for (guint i = 1; i < scale->tic_count; i++)
+        if (!labels_fit(scale, unit, scale->tics[i - 1], scale->tics[i], ems))
             return false;
     return true;
 }
@@ -165,9 +162,9 @@ static void set_even_tics(struct scale *scale, enum unit unit, double ems)
     double span = scale->max - scale->min;
     for (size_t i = 0; i < G_N_ELEMENTS(multiples); i++) {
         double step = multiples[i] * pow(10, floor(log10(span / 8)));
-        g_array_set_size(scale->tics, 0);
+        scale->tic_count = 0;
         for (int n = (int)ceil(scale->min / step); n * step <= scale->max; n++)
-            g_array_append_vals(scale->tics, &(double){n * step}, 1);
+            add_tic(scale, n * step);
         if (span / step <= 8 && tics_fit(scale, unit, ems))
             return;
     }
@@ -178,9 +175,9 @@ static void set_binary_tics(struct scale *scale, double ems)
 {
     int stride = 1;
     do {
-        g_array_set_size(scale->tics, 0);
+        scale->tic_count = 0;
         for (int power = (int)ceil(log2(scale->min)); exp2(power) <= scale->max; power += stride)
-            g_array_append_vals(scale->tics, &(double){exp2(power)}, 1);
+            add_tic(scale, exp2(power));
         stride++;
     } while (!tics_fit(scale, UNIT_BYTES, ems));
 }
@@ -198,7 +195,7 @@ struct scale scale_for_range(enum unit unit, double least, double most, double e
     }
     for (size_t i = 0; i < G_N_ELEMENTS(tic_sets); i++) {
         set_log_tics(&scale, &tic_sets[i]);
-        if (scale.tics->len <= 10 && tics_fit(&scale, unit, ems))
+        if (scale.tic_count <= 10 && tics_fit(&scale, unit, ems))
             break;
     }
     return scale;
@@ -209,8 +206,8 @@ struct scale scale_for_y(const struct chart *chart, guint panel)
     g_autoptr(GArray) points = gather_points(chart, panel, panel);
     struct extent extent = EMPTY_EXTENT;
     for (guint i = 0; i < points->len; i++) {
-        extent_include(&extent, g_array_index(points, struct point, i).low);
-        extent_include(&extent, g_array_index(points, struct point, i).high);
+        extent_include(&extent, point_at(points, i)->low);
+        extent_include(&extent, point_at(points, i)->high);
     }
     /* Leave room above each limit line for its label. */
     for (guint i = 0; i < chart->limits->len; i++)
@@ -228,13 +225,12 @@ struct scale scale_for_y(const struct chart *chart, guint panel)
 void scale_thin_tics(struct scale *scale, double gap)
 {
     scale->small = true;
-    for (guint i = 1; i < scale->tics->len;) {
-        const double *tic = &g_array_index(scale->tics, double, i);
-        if (scale_fraction(scale, *tic) - scale_fraction(scale, tic[-1]) < gap)
-            g_array_remove_index(scale->tics, i);
-        else
-            i++;
-    }
+    guint kept = MIN(1, scale->tic_count);
+    for (guint i = 1; i < scale->tic_count; i++)
+        if (scale_fraction(scale, scale->tics[i]) - scale_fraction(scale, scale->tics[kept - 1]) >=
+            gap)
+            scale->tics[kept++] = scale->tics[i];
+    scale->tic_count = kept;
 }
 
 char *scale_format(enum unit unit, double value)

@@ -4,20 +4,24 @@
 
 #include "plots/draw/chart.h"
 
+enum { SCALE_MAX_TICS = 64 }; /* No page has room for more labels than this. */
+
 struct scale {
     bool log;
     bool small; /* The axis is too short for minor tics. */
     double min, max;
-    /* The position at which a log axis draws the value 0. It is 0 if the data has no such value. */
+    /* A log axis has no place for 0, so a value of 0 is drawn at this positive value instead. The
+     * field is 0 if the data has no zeros. */
     double zero;
-    GArray *tics; /* Each element is a double. The caller frees the array. */
+    double tics[SCALE_MAX_TICS];
+    guint tic_count;
 };
 
-/* The x axis is logarithmic, except in a chart of samples. Its tics are at as many of the measured
- * values as fit in a width of `ems`. */
+/* Returns the x axis, which is logarithmic except in a chart of samples. `ems` is the axis's length
+ * in units of the font size. Each measured x value gets a tic if its label fits. */
 struct scale scale_for_x(const struct chart *chart, double ems);
-/* The y axis is linear and starts at zero, unless that would flatten the lower curves. Then it is
- * logarithmic. */
+/* Returns a linear y axis that starts at zero, or a logarithmic one if the values span a wide
+ * range. */
 struct scale scale_for_y(const struct chart *chart, guint panel);
 
 /* Returns a horizontal axis from `least` to `most`, with round tics. The axis is logarithmic if

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* Bursts come on a schedule but time no single task, so they show the cost of waking the pool. */
+/* A burst workload is recognised by being paced without timing individual tasks. */
 static bool is_of_bursts(const struct traits *traits)
 {
     return traits->paced && !traits->times_tasks;

@@ -1,7 +1,6 @@
 /* Plots the events that may explain a difference between pools. For each workload, it uses the case
  * with the largest difference. */
 #include "results/explain/causes.h"
-#include "plots/figures/common/caption.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
 #include "results/explain/sentences.h"
@@ -19,10 +18,10 @@ static const struct compared_pool *most_different(const struct source *source,
 {
     if (!each)
         return NULL;
-    g_autoptr(GArray) pools = source_shown_pools(source, each);
+    g_autoptr(GArray) pools = source_shown_pools(source, each, NULL);
     const struct compared_pool *found = NULL;
     for (guint i = 0; i < pools->len; i++) {
-        const struct compared_pool *pool = g_array_index(pools, struct shown_pool, i).pool;
+        const struct compared_pool *pool = shown_pool_at(pools, i)->pool;
         g_autoptr(GArray) causes = causes_find(pool->each, pool, pool->against);
         if (causes->len && distance(pool) > distance(found))
             found = pool;
@@ -30,27 +29,25 @@ static const struct compared_pool *most_different(const struct source *source,
     return found;
 }
 
-/* The chart's columns are the same events that the tables quote for the most different pool. */
+/* The first column is the case's metric. The others are the event counts that `compare` gives as
+ * causes for the pool that is furthest from its baseline. */
 static void add_chart(GPtrArray *charts, const struct figure *figure, const struct source *source,
                       const struct source_case *each)
 {
     const struct compared_pool *pool = most_different(source, each);
     const struct quantity columns[] = {quantity_of_case(pool->each), {.metric = NULL}};
     struct chart *chart = pool_columns_add(charts, figure->title, source, each, columns);
-    g_autoptr(GArray) pools = source_shown_pools(source, each);
-    for (guint i = pools->len; i-- > 0;)
-        if (g_array_index(pools, struct shown_pool, i).pool->value.count == 0)
-            g_array_remove_index(pools, i);
+    g_autoptr(GArray) pools = source_shown_pools(source, each, pool_has_value);
     g_autoptr(GArray) causes = causes_find(pool->each, pool, pool->against);
     g_autofree struct quartiles *values = g_new0(struct quartiles, pools->len);
     for (guint i = 0; i < MIN(causes->len, CAUSES_SHOWN); i++) {
         const struct cause *cause = &g_array_index(causes, struct cause, i);
         for (guint j = 0; j < pools->len; j++) {
-            double count = cause_count(g_array_index(pools, struct shown_pool, j).pool, cause->key);
+            double count = cause_count(shown_pool_at(pools, j)->pool, cause->key);
             values[j] = (struct quartiles){!isnan(count), count, NAN, NAN};
         }
-        g_autofree char *title = g_strconcat(cause->noun, " per ", each->first->traits.unit, NULL);
-        pool_column_add(chart, source, pools,
+        const char *title = chart_printf(chart, "%s per %s", cause->noun, each->first->traits.unit);
+        pool_column_add(chart, pools,
                         (struct axis){title, chart_unit_of(metric_describe(cause->key))}, values);
     }
     guint file = source_file_of(source, pool->each);

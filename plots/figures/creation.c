@@ -1,15 +1,15 @@
 /* Plots a thread per task against the pools, and marks the task size at which starting a thread
  * stops mattering. */
 #include "plots/draw/scale.h"
-#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/explain/questions.h"
 #include "results/explain/sentences.h"
 
 #include <math.h>
 
-/* Chooses the pool whose crossover is quoted: the one that the answer uses or, if that is not
- * drawn, the first that has a crossover. */
+/* Returns the crossover to quote: the task size at which a thread per task catches up with a pool.
+ * Prefers the pool that the run's summary quotes. If that pool is not drawn, uses the first pool
+ * that has a crossover. */
 static const struct task_sizes *sizes_to_quote(const struct source *source,
                                                const struct swept_cases *sweep, guint file)
 {
@@ -38,7 +38,7 @@ static bool annotate(struct chart *chart, const struct source *source,
         if (!sizes || sizes->creation.found != CROSSOVER_WITHIN)
             continue;
         g_autofree char *size = scale_format(UNIT_DURATION, sizes->creation.work_ns);
-        g_autofree char *creating = source_label(source->sets, file, sizes->creating);
+        const char *creating = source_label(source, file, sizes->creating);
         chart_add_mark(chart, sizes->creation.work_ns, "%s within %g%% of %s: about %s", creating,
                        100 * TASK_SIZE_CREATION_MARGIN, sizes->label, size);
     }

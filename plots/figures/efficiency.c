@@ -1,4 +1,4 @@
-/* How large a task must be before the pool's own cost stops mattering. */
+/* Plots how large a task must be before the pool's own cost stops mattering. */
 #include "plots/draw/scale.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* Pools may have had different numbers of CPUs, so the legend gives each one's. */
-static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
+/* Adds the pool's number of CPUs to its label, because the number can differ between pools. */
+static void label_with_cpus(struct chart *chart, struct curve *curve, const struct sweep_line *line)
 {
     double fewest = G_MAXDOUBLE;
     double most = 0;
@@ -16,10 +16,10 @@ static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
         fewest = MIN(fewest, cpus);
         most = MAX(most, cpus);
     }
-    g_autofree char *label = curve->label;
-    curve->label = fewest < most
-                       ? g_strdup_printf("%s, of %g to %g CPUs", label, fewest, most)
-                       : g_strdup_printf("%s, of %g CPU%s", label, most, most == 1 ? "" : "s");
+    curve->label =
+        fewest < most
+            ? chart_printf(chart, "%s, of %g to %g CPUs", line->label, fewest, most)
+            : chart_printf(chart, "%s, of %g CPU%s", line->label, most, most == 1 ? "" : "s");
 }
 
 static bool passes_100_percent(const struct chart *chart)
@@ -27,7 +27,7 @@ static bool passes_100_percent(const struct chart *chart)
     for (guint i = 0; i < chart->curves->len; i++) {
         const GArray *points = chart_curve_at(chart, i)->points[0];
         for (guint j = 0; j < points->len; j++)
-            if (g_array_index(points, struct point, j).y > 100)
+            if (point_at(points, j)->y > 100)
                 return true;
     }
     return false;
@@ -51,7 +51,7 @@ static void add_finding(struct chart *chart, const struct source *source,
         if (size.found == CROSSOVER_WITHIN)
             g_ptr_array_add(within, g_strdup_printf("%s for %s", work, line->label));
         else
-            g_ptr_array_add(size.found == CROSSOVER_ALWAYS ? always : never, line->label);
+            g_ptr_array_add(size.found == CROSSOVER_ALWAYS ? always : never, (char *)line->label);
     }
     const GPtrArray *lists[] = {always, within, never};
     static const char *const openings[] = {"Efficiency is over 50% at every size for",
@@ -68,7 +68,7 @@ static bool annotate(struct chart *chart, const struct source *source,
                      const struct swept_cases *sweep)
 {
     for (guint i = 0; i < sweep->lines->len; i++)
-        label_with_cpus(chart_curve_at(chart, i), sweep_line_at(sweep, i));
+        label_with_cpus(chart, chart_curve_at(chart, i), sweep_line_at(sweep, i));
     chart_add_note(chart, "Efficiency is the tasks' own computation, as a share of the time of "
                           "the CPUs that the pool had for them.");
     add_finding(chart, source, sweep);

@@ -1,7 +1,5 @@
 #include "plots/figures/figure.h"
 
-#include "plots/figures/common/caption.h"
-
 /* Lists every figure. Each is defined in a file in this folder. */
 #define FIGURES(FIGURE)                 \
     FIGURE(figure_ranking)              \
@@ -54,56 +52,45 @@ bool figure_is_of_fork_join(const struct traits *traits)
     return traits->topic == TOPIC_FORK_JOIN;
 }
 
-/* Returns a title such as "CPU time per task against workers". */
-static const char *title_with_metric(const struct figure *figure, const struct quantity *quantity)
-{
-    g_autofree char *title =
-        g_strdup_printf("%s against %c%s", quantity->axis.title, g_ascii_tolower(*figure->x.title),
-                        figure->x.title + 1);
-    return g_intern_string(title);
-}
-
-/* Returns the chart of one sweep, or NULL if there is nothing to draw. */
-static struct chart *chart_of_sweep(const struct figure *figure, const struct source *source,
-                                    GHashTable *palette, const struct swept_cases *sweep)
+static void add_sweep(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                      const struct swept_cases *sweep)
 {
     const struct quantity own[] = {
         quantity_of_case(sweep_step_at(sweep_line_at(sweep, 0), 0)->pool->each), {.metric = NULL}};
-    bool is_chosen = source->metric && !figure->only_time;
-    struct chart *chart = sweep_chart(
-        sweep, palette, is_chosen ? title_with_metric(figure, own) : figure->title, figure->x);
+    bool metric_chosen = source->metric && !figure->only_time;
+    struct chart *chart = sweep_chart(sweep, figure->title, figure->x);
+    if (metric_chosen)
+        chart->title = chart_printf(chart, "%s against %c%s", own->axis.title,
+                                    g_ascii_tolower(*figure->x.title), figure->x.title + 1);
     sweep_chart_add_panels(chart, sweep,
-                           is_chosen || !figure->panels->axis.title ? own : figure->panels);
-    bool is_useful = is_chosen || !figure->annotate || figure->annotate(chart, source, sweep);
-    if (!is_useful || !chart_prune(chart)) {
+                           metric_chosen || !figure->panels->axis.title ? own : figure->panels);
+    if (!metric_chosen && figure->annotate && !figure->annotate(chart, source, sweep)) {
         chart_free(chart);
-        return NULL;
+        return;
     }
     if (!chart->finding)
         finding_add_sweep(chart, source, sweep, figure->only_time ? VIEW_TIME : VIEWS);
-    return chart;
-}
-
-static void add_sweeps(GPtrArray *charts, const struct figure *figure, const struct source *source)
-{
-    g_autoptr(GHashTable) palette = palette_new(source->sets);
-    g_autoptr(GPtrArray) sweeps = sweep_find(source, figure->query);
-    for (guint i = 0; i < sweeps->len; i++) {
-        struct chart *chart = chart_of_sweep(figure, source, palette, sweeps->pdata[i]);
-        if (chart)
-            g_ptr_array_add(charts, chart);
-    }
+    chart_keep_or_free(charts, chart);
 }
 
 GPtrArray *figure_charts_from(const struct figure *figure, const struct source *source)
 {
     GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
-    if (figure->build)
+    if (figure->build) {
         figure->build(charts, figure, source);
-    else
-        add_sweeps(charts, figure, source);
+    } else if (figure->add_case) {
+        for (guint i = 0; i < source->cases->len; i++) {
+            const struct source_case *each = source_case_at(source, i);
+            if (!figure->query.suits || figure->query.suits(&each->first->traits))
+                figure->add_case(charts, figure, source, each);
+        }
+    } else {
+        g_autoptr(GPtrArray) sweeps = sweep_find(source, figure->query);
+        for (guint i = 0; i < sweeps->len; i++)
+            add_sweep(charts, figure, source, sweep_at(sweeps, i));
+    }
     for (guint i = 0; i < charts->len; i++)
-        ((struct chart *)charts->pdata[i])->name =
+        chart_at(charts, i)->name =
             i == 0 ? g_strdup(figure->name) : g_strdup_printf("%s-%u", figure->name, i + 1);
     return charts;
 }

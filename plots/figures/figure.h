@@ -2,10 +2,10 @@
 #ifndef PLOTS_FIGURES_FIGURE_H
 #define PLOTS_FIGURES_FIGURE_H
 
-#include "plots/data/source.h"
+#include "plots/figures/common/caption.h"
 #include "plots/figures/common/sweep_chart.h"
 
-enum { FIGURE_MOST_PANELS = 2 };
+enum { FIGURE_MOST_PANELS = 4 };
 
 struct figure {
     const char *name;    /* The figure's file names start with this. */
@@ -14,19 +14,22 @@ struct figure {
     const char *reading; /* Tells the report's reader how to read the figure. */
     struct axis x;
 
-    /* The figure gets one chart, with these panels, for each sweep that `query` finds. A metric
-     * chosen by the user replaces the panels, unless only_time is set. */
+    /* By default, the figure gets one chart for each sweep that `query` finds. */
     struct sweep_query query;
-    /* If no panel is given, the chart shows the case's metric. */
+    /* The panels or columns of each chart. If a sweep figure has none, it shows the case's metric.
+     */
     struct quantity panels[FIGURE_MOST_PANELS + 1];
-    bool only_time;
-    bool is_of_scaling; /* Each chart shows something different, so the report includes several. */
+    bool only_time;     /* The figure is about time, so --metric does not replace its panels. */
+    bool is_of_scaling; /* The report shows several of the charts, and not only the first. */
     /* Optional. Adds marks, notes or a finding, and returns false to drop the chart. If it adds no
      * finding, the chart says who leads at each end of the sweep. */
     bool (*annotate)(struct chart *chart, const struct source *source,
                      const struct swept_cases *sweep);
 
-    /* A figure that is not a plain sweep sets this instead, and adds its own charts. */
+    /* A figure that is not a plain sweep sets one of these, which adds charts to `charts`.
+     * `add_case` is called for each case that `query.suits` accepts, and `build` is called once. */
+    void (*add_case)(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                     const struct source_case *each);
     void (*build)(GPtrArray *charts, const struct figure *figure, const struct source *source);
 };
 

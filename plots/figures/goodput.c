@@ -9,6 +9,11 @@ static bool has_deadline(const struct traits *traits)
     return traits->topic == TOPIC_OVERLOAD;
 }
 
+static bool is_overloaded(const struct sweep_step *step)
+{
+    return step->pool->standing == STANDING_OVERLOADED;
+}
+
 static bool annotate(struct chart *chart, const struct source *source,
                      const struct swept_cases *sweep)
 {
@@ -18,17 +23,9 @@ static bool annotate(struct chart *chart, const struct source *source,
     double full_rate = sweeps_value(each, "rate") / sweeps_load(each);
     if (isfinite(full_rate))
         chart_add_mark(chart, full_rate, "100%% load");
-    for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep_line_at(sweep, i);
-        GArray *points = chart_curve_at(chart, i)->points[0];
-        for (guint j = 0; j < points->len && points->len == line->steps->len; j++) {
-            if (sweep_step_at(line, j)->pool->standing != STANDING_OVERLOADED)
-                continue;
-            g_array_index(points, struct point, j).ringed = true;
-            chart_add_note(chart, "At a ringed point the backlog grew without limit, so a longer "
-                                  "trial would show less.");
-        }
-    }
+    sweep_chart_add_rings(
+        chart, sweep, is_overloaded,
+        "At a ringed point the backlog grew without limit, so a longer trial would show less.");
     return true;
 }
 

@@ -1,12 +1,11 @@
 /* Plots the headline metric as a heat map over two swept keys. */
 #include "plots/draw/forms/grid.h"
-#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/sweeps.h"
 #include "results/base/text.h"
 #include "results/print/wording.h"
 
-/* Cases (struct compared_case) that differ only in two keys, and the values that those take. */
+/* The cases (struct compared_case) of one heat map. They differ only in the two keys. */
 struct map {
     GPtrArray *cases;
     struct grid_key rows, columns;
@@ -20,11 +19,9 @@ static const char *value_of(const struct compared_case *each, const char *key)
 /* Collects the distinct values of `key`, in the order of the cases. */
 static struct grid_key key_of(const GPtrArray *cases, const char *key)
 {
-    GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *values = g_ptr_array_new();
     for (guint i = 0; i < cases->len; i++)
-        if (g_hash_table_add(seen, (char *)value_of(compared_case_at(cases, i), key)))
-            g_ptr_array_add(values, g_strdup(value_of(compared_case_at(cases, i), key)));
+        text_list_add_once(values, value_of(compared_case_at(cases, i), key));
     return (struct grid_key){key, values};
 }
 
@@ -45,11 +42,10 @@ static void find_maps(GArray *maps, const GPtrArray *all, const char *key, const
             g_ptr_array_add(cases, (void *)compared_case_at(all, i));
     g_autoptr(GPtrArray) groups = sweeps_group(cases, key, other_key);
     for (guint i = 0; i < groups->len; i++) {
-        struct grid_key one = key_of(groups->pdata[i], key);
-        struct grid_key other = key_of(groups->pdata[i], other_key);
+        GPtrArray *group = groups->pdata[i];
+        struct grid_key one = key_of(group, key), other = key_of(group, other_key);
         bool is_longer = one.values->len >= other.values->len;
-        struct map map = {g_ptr_array_ref(groups->pdata[i]), is_longer ? one : other,
-                          is_longer ? other : one};
+        struct map map = {g_ptr_array_ref(group), is_longer ? one : other, is_longer ? other : one};
         /* Keep the map only if its cases fill over half the cells. A sparser map is not a real
          * sweep of two keys. */
         if (map.columns.values->len > 1 && 2 * map.cases->len > one.values->len * other.values->len)
@@ -59,22 +55,21 @@ static void find_maps(GArray *maps, const GPtrArray *all, const char *key, const
     }
 }
 
-static guint place_of(struct grid_key key, const struct compared_case *each)
+static guint index_of(struct grid_key key, const struct compared_case *each)
 {
     guint index = 0;
     g_ptr_array_find_with_equal_func(key.values, value_of(each, key.name), g_str_equal, &index);
     return index;
 }
 
-static struct grid_cell cell_of(const struct shown_pool *shown)
+static struct grid_cell cell_of(struct chart *chart, const struct compared_pool *pool)
 {
-    const struct compared_pool *pool = shown->pool;
     g_autofree char *ratio = wording_ratio(pool->verdict);
-    bool is_open = *ratio && pool->verdict.kind == VERDICT_INCONCLUSIVE;
-    return (struct grid_cell){pool->value, pool->verdict.ratio, wording_median(shown->each, pool),
-                              g_strconcat(ratio, *ratio ? ", " : "",
-                                          is_open ? "?" : wording_outcome(shown->each, pool),
-                                          NULL)};
+    bool undecided = *ratio && pool->verdict.kind == VERDICT_INCONCLUSIVE;
+    const char *outcome = undecided ? "?" : wording_outcome(pool->each, pool);
+    return (struct grid_cell){pool->value, pool->verdict.ratio,
+                              chart_own(chart, wording_median(pool->each, pool), g_free),
+                              chart_printf(chart, "%s%s%s", ratio, *ratio ? ", " : "", outcome)};
 }
 
 /* Returns whether the case gave any cell a value. */
@@ -83,12 +78,11 @@ static bool add_cells(struct chart *chart, const struct source *source, const st
 {
     bool has_value = false;
     for (size_t i = 0; i < each->pool_count; i++) {
-        struct shown_pool shown = {source_file_of(source, each), each, &each->pools[i]};
+        struct shown_pool shown = source_show(source, &each->pools[i]);
         if (!source_shows(source, shown.pool->label))
             continue;
-        g_autofree char *label = source_label(source->sets, shown.file, shown.pool->label);
-        grid_set(chart, label, shown.file, place_of(map->rows, each), place_of(map->columns, each),
-                 cell_of(&shown));
+        grid_set(chart, shown.label, shown.file, index_of(map->rows, each),
+                 index_of(map->columns, each), cell_of(chart, shown.pool));
         caption_add_pool(chart, source, &shown);
         if (shown.pool->against && !source_shows(source, each->baseline))
             chart_add_note(chart, "The baseline is %s.", each->baseline);
@@ -101,10 +95,7 @@ static void add_map(GPtrArray *charts, const struct source *source, const struct
 {
     const struct compared_case *first = compared_case_at(map->cases, 0);
     struct axis shade = quantity_of_case(first).axis;
-    g_autofree char *title =
-        g_strdup_printf("%s, by %s and %s", shade.title, map->rows.name, map->columns.name);
-    struct chart *chart =
-        grid_new(g_intern_string(title), shade, first->metric.name, map->rows, map->columns);
+    struct chart *chart = grid_new(shade, first->metric.name, map->rows, map->columns);
     bool has_value = false;
     for (guint i = 0; i < map->cases->len; i++)
         has_value |= add_cells(chart, source, map, compared_case_at(map->cases, i));
@@ -133,8 +124,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     for (guint i = 0; i < all->len; i++) {
         const struct facts *given = &compared_case_at(all, i)->source->id.assignments;
         for (size_t j = 0; j < given->count; j++)
-            if (!g_ptr_array_find(keys, given->items[j].key, NULL))
-                g_ptr_array_add(keys, (char *)given->items[j].key);
+            text_list_add_once(keys, given->items[j].key);
     }
     g_autoptr(GArray) maps = g_array_new(FALSE, FALSE, sizeof(struct map));
     g_array_set_clear_func(maps, clear_map);

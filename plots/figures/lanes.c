@@ -1,6 +1,5 @@
 /* Plots what each thread of each pool did during an excerpt of a recorded trial. */
 #include "plots/draw/forms/lanes.h"
-#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/explain/happenings.h"
 
@@ -32,11 +31,10 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
         chart_add_note(chart, "It shows %s. The pools' rows may end at different times.",
                        first_part);
     for (const struct shown_pool *shown = pools; shown < pools + count; shown++) {
-        char *label = source_label(source->sets, shown->file, shown->pool->label);
         if (!same_part)
-            chart_add_note(chart, "For %s, it shows %s.", label,
+            chart_add_note(chart, "For %s, it shows %s.", shown->label,
                            facts_text(&window_of(shown)->about, "part"));
-        lanes_add(chart, label, shown->file, window_of(shown));
+        lanes_add(chart, shown->label, shown->file, window_of(shown));
         GString *text = g_string_new(NULL);
         happenings_in_part(text, shown->pool);
         finding_add_text(chart, source, shown->file, text);
@@ -45,18 +43,18 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
     g_ptr_array_add(charts, chart);
 }
 
-static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
+static bool has_events(const struct compared_pool *pool)
 {
-    for (guint i = 0; i < source->cases->len; i++) {
-        const struct source_case *each = source->cases->pdata[i];
-        g_autoptr(GArray) pools = source_shown_pools(source, each);
-        for (guint j = pools->len; j-- > 0;)
-            if (!window_of(&g_array_index(pools, struct shown_pool, j))->events)
-                g_array_remove_index(pools, j);
-        for (guint j = 0; j < pools->len; j += MOST_POOLS)
-            add_chart(charts, figure, source, each, &g_array_index(pools, struct shown_pool, j),
-                      MIN(MOST_POOLS, pools->len - j));
-    }
+    return pool->result->explained.window.events;
+}
+
+static void add_case(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                     const struct source_case *each)
+{
+    g_autoptr(GArray) pools = source_shown_pools(source, each, has_events);
+    for (guint i = 0; i < pools->len; i += MOST_POOLS)
+        add_chart(charts, figure, source, each, shown_pool_at(pools, i),
+                  MIN(MOST_POOLS, pools->len - i));
 }
 
 const struct figure figure_lanes = {
@@ -65,5 +63,5 @@ const struct figure figure_lanes = {
     .needs = "--workload lifecycle:phase=grow,producers=2 --sweep workers=8 --timeline",
     .reading = "Each row is a thread. Only one thread can hold mainLock at a time, so a long red "
                "bar in one row makes the other rows wait.",
-    .build = build,
+    .add_case = add_case,
 };

@@ -1,6 +1,4 @@
-/* The distribution of latency in one case, with its tail spread out. */
-#include "plots/figures/common/caption.h"
-#include "plots/figures/common/sweep_chart.h"
+/* Plots the distribution of latency in one case, on an axis that spreads out the tail. */
 #include "plots/figures/figure.h"
 
 #include <math.h>
@@ -11,18 +9,14 @@ enum { STEPS_PER_DECADE = 20, FIRST_STEP = 3, LAST_STEP = 3 * STEPS_PER_DECADE }
 /* The x values of the median, p90, p99 and p99.9, where x is 1 / (1 - p). */
 static const double markers[] = {2, 10, 100, 1000};
 
-static double percentile_at(double x)
-{
-    return 100 - 100 / x;
-}
-
-/* Adds nothing, and returns false, if too few samples lie beyond the percentile. */
+/* Adds the point for the percentile at `x`. Returns false, and adds nothing, if too few samples lie
+ * beyond that percentile. */
 static bool add_percentile(GArray *points, const struct histogram *merged, double x)
 {
-    if (!metric_percentile_is_backed((double)histogram_count(merged), percentile_at(x)))
+    double percentile = 100 - 100 / x;
+    if (!metric_percentile_is_backed((double)histogram_count(merged), percentile))
         return false;
-    double ns = (double)histogram_percentile(merged, percentile_at(x));
-    chart_add_point(points, x, (struct quartiles){1, ns, ns, ns});
+    chart_add_value(points, x, (double)histogram_percentile(merged, percentile));
     return true;
 }
 
@@ -56,7 +50,7 @@ static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guin
     struct histogram *merged = result_pool_histogram(result, "ideal_latency");
     if (!merged)
         return;
-    struct curve *guide = ideal_add_guide(chart, sweep, index);
+    struct curve *guide = sweep_chart_add_ideal(chart, sweep, index);
     if (guide)
         add_path(guide, merged);
     histogram_free(merged);
@@ -79,11 +73,10 @@ static void fill(struct chart *chart, const struct source *source, const struct 
 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
-    g_autoptr(GHashTable) palette = palette_new(source->sets);
     g_autoptr(GPtrArray) cases = sweep_find(source, figure->query);
     for (guint i = 0; i < cases->len; i++) {
-        struct chart *chart = sweep_chart(cases->pdata[i], palette, figure->title, figure->x);
-        fill(chart, source, cases->pdata[i]);
+        struct chart *chart = sweep_chart(sweep_at(cases, i), figure->title, figure->x);
+        fill(chart, source, sweep_at(cases, i));
         chart_keep_or_free(charts, chart);
     }
 }

@@ -1,6 +1,5 @@
 /* Plots each pool's rank and ratio on every topic. */
 #include "plots/draw/forms/rows.h"
-#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/base/text.h"
 #include "results/explain/gaps.h"
@@ -9,25 +8,30 @@
 
 #include <math.h>
 
-static struct chart_row row_of(const struct ranking *topic, const char *label, guint file)
+static struct chart_row row_of(struct chart *chart, const struct ranking *topic, const char *label,
+                               guint file)
 {
     const struct ranked_pool *pool = ranking_find(topic, label);
-    struct chart_row row = {
-        .label = g_strdup(label), .file = file, .value = NAN, .low = NAN, .high = NAN};
-    if (!pool) {
-        row.remark = g_strdup("");
+    struct chart_row row = {.label = chart_printf(chart, "%s", label),
+                            .file = file,
+                            .remark = "",
+                            .value = NAN,
+                            .low = NAN,
+                            .high = NAN};
+    if (!pool)
         return row;
-    }
     row.rank = (guint)pool->rank;
     row.place = pool->place;
     row.value = pool->verdict.ratio;
     row.low = pool->verdict.low;
     row.high = pool->verdict.high;
     g_autofree char *ratio = phrase_ratio(row.value);
-    row.remark = pool->place == PLACE_BEST ? g_strdup("best")
-                 : isnan(row.value)
-                     ? g_strdup("?")
-                     : g_strconcat(ratio, pool->place == PLACE_UNDECIDED ? "?" : "×", NULL);
+    if (pool->place == PLACE_BEST)
+        row.remark = "best";
+    else if (isnan(row.value))
+        row.remark = "?";
+    else
+        row.remark = chart_printf(chart, "%s%s", ratio, pool->place == PLACE_UNDECIDED ? "?" : "×");
     return row;
 }
 
@@ -45,10 +49,10 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
     chart->margin = analysis->margin;
     for (guint i = 0; i < analysis->topics->len; i++) {
         const struct ranking *topic = ranking_at(analysis->topics, i);
-        g_autofree char *heading = title_of_topic(topic);
+        const char *heading = chart_own(chart, title_of_topic(topic), g_free);
         rows_add_group(chart, topic_name(topic->topic), heading, UNIT_RATIO);
         for (guint j = 0; j < labels->len; j++)
-            rows_add(chart, row_of(topic, text_list_at(labels, j), file));
+            rows_add(chart, row_of(chart, topic, text_list_at(labels, j), file));
         g_autofree char *place = g_strconcat("in ", topic_name(topic->topic), NULL);
         if (!chart->finding)
             finding_add_ranking(chart, source, topic, place);

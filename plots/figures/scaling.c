@@ -1,5 +1,4 @@
 /* The figures that show how far each pool scales with more workers or producers. */
-#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
 #include "results/analysis/speedup.h"
@@ -24,19 +23,9 @@ static double threads_of(const struct sweep_step *step)
            has_producers * fmax(1, result->setup.producers);
 }
 
-static void ring_line(struct chart *chart, GArray *points, const struct sweep_line *line)
+static bool is_oversubscribed(const struct sweep_step *step)
 {
-    /* Skip the steps that have no rate, since no point was drawn for them. */
-    for (guint step = 0, i = 0; step < line->steps->len && i < points->len; step++) {
-        struct point *point = &g_array_index(points, struct point, i);
-        if (point->x != sweep_step_at(line, step)->x)
-            continue;
-        i++;
-        point->ringed = threads_of(sweep_step_at(line, step)) > machine_cpus(line->set->run) &&
-                        !only_sleeps(sweep_step_at(line, step)->result);
-        if (point->ringed)
-            chart_add_note(chart, "A ring marks more threads than CPUs, counting the producers.");
-    }
+    return threads_of(step) > machine_cpus(step->pool->set->run) && !only_sleeps(step->result);
 }
 
 /* Marks the x value at which the line's thread count passes `limit`, interpolating between
@@ -56,6 +45,7 @@ static void mark_limit(struct chart *chart, const struct sweep_line *line, doubl
     }
 }
 
+/* Marks where the sweep's threads outgrow one socket, the physical cores and the usable CPUs. */
 static void mark_machine(struct chart *chart, const struct sweep_line *line)
 {
     const struct facts *machine = &line->set->run->machine;
@@ -72,8 +62,8 @@ static void mark_machine(struct chart *chart, const struct sweep_line *line)
                usable < cpus ? "the CPU quota is reached" : "more threads than CPUs");
 }
 
-/* Returns the longest line, preferring a pool that is not a reference, because a reference pool's
- * thread count does not follow the sweep. */
+/* Returns the line whose thread counts place the marks and the ideal curve. That is the longest
+ * line, but reference pools are avoided because their thread counts do not follow the sweep. */
 static const struct sweep_line *sized_line(const struct swept_cases *sweep)
 {
     const struct sweep_line *found = sweep_line_at(sweep, 0);
@@ -89,30 +79,28 @@ static const struct sweep_line *sized_line(const struct swept_cases *sweep)
 
 /* Returns the ideal speed-up at this step. Every worker counts if tasks only sleep; otherwise the
  * CPUs are the limit. */
-static double worth_of(const struct sweep_step *step)
+static double ideal_speed_up(const struct sweep_step *step)
 {
     return only_sleeps(step->result)
                ? step->x
                : derived_capacity(step->pool, fmin(step->x, machine_cpus(step->pool->set->run)));
 }
 
-/* `for_one` is the figure that one worker would give. */
-static void add_ideal(struct chart *chart, const struct sweep_line *line, double for_one)
+/* Adds a guide for perfect scaling. `one_worker` is the y value that a single worker would give. */
+static void add_ideal(struct chart *chart, const struct sweep_line *line, double one_worker)
 {
     struct curve *guide = chart_add_curve(chart, "ideal", (struct style){0x555555, 0}, line->file);
     guide->guide = true;
-    for (guint i = 0; i < line->steps->len; i++) {
-        double y = for_one * worth_of(sweep_step_at(line, i));
-        chart_add_point(guide->points[0], sweep_step_at(line, i)->x,
-                        (struct quartiles){1, y, y, y});
-    }
+    for (guint i = 0; i < line->steps->len; i++)
+        chart_add_value(guide->points[0], sweep_step_at(line, i)->x,
+                        one_worker * ideal_speed_up(sweep_step_at(line, i)));
 }
 
 static bool annotate(struct chart *chart, const struct source *source,
                      const struct swept_cases *sweep)
 {
-    for (guint i = 0; i < sweep->lines->len; i++)
-        ring_line(chart, chart_curve_at(chart, i)->points[0], sweep_line_at(sweep, i));
+    sweep_chart_add_rings(chart, sweep, is_oversubscribed,
+                          "A ring marks more threads than CPUs, counting the producers.");
     const struct sweep_line *sized = sized_line(sweep);
     if (source->sets->len == 1 && !only_sleeps(sweep_step_at(sized, 0)->result))
         mark_machine(chart, sized);
@@ -133,15 +121,16 @@ static bool annotate(struct chart *chart, const struct source *source,
 static bool annotate_workers(struct chart *chart, const struct source *source,
                              const struct swept_cases *sweep)
 {
-    double for_one = 0;
+    double one_worker = 0;
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_step *first = sweep_step_at(sweep_line_at(sweep, i), 0);
         if (!first->result->settings.reference)
-            for_one = fmax(for_one, quartiles_median(derived_rate(first->pool)) / worth_of(first));
+            one_worker = fmax(one_worker,
+                              quartiles_median(derived_rate(first->pool)) / ideal_speed_up(first));
     }
     annotate(chart, source, sweep);
-    if (for_one > 0) {
-        add_ideal(chart, sized_line(sweep), for_one);
+    if (one_worker > 0) {
+        add_ideal(chart, sized_line(sweep), one_worker);
         chart_add_note(chart,
                        "In the ideal, every worker that has a CPU is as fast as the best pool's "
                        "workers are at the smallest size.");
@@ -160,11 +149,6 @@ static bool annotate_speed_up(struct chart *chart, const struct source *source,
     return any;
 }
 
-#define TASK_RATE                                            \
-    {                                                        \
-        {"Tasks per second", UNIT_COUNT}, NULL, derived_rate \
-    }
-
 const struct figure figure_throughput_workers = {
     .name = "throughput-workers",
     .title = "Throughput against workers",
@@ -173,7 +157,7 @@ const struct figure figure_throughput_workers = {
                "more threads than CPUs.",
     .x = {"Workers", UNIT_COUNT},
     .query = {.suits = figure_is_of_throughput, .key = "workers"},
-    .panels = {TASK_RATE},
+    .panels = {{{"Tasks per second", UNIT_COUNT}, NULL, derived_rate}},
     .annotate = annotate_workers,
     .is_of_scaling = true,
 };
@@ -186,7 +170,7 @@ const struct figure figure_throughput_producers = {
                "the way in.",
     .x = {"Producers", UNIT_COUNT},
     .query = {.suits = figure_is_of_throughput, .key = "producers"},
-    .panels = {TASK_RATE},
+    .panels = {{{"Tasks per second", UNIT_COUNT}, NULL, derived_rate}},
     .annotate = annotate,
     .is_of_scaling = true,
 };

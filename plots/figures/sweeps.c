@@ -1,4 +1,5 @@
-/* The figures that show one or two quantities along a sweep, and need little else. */
+/* The figures that plot one or two quantities along a sweep, with no marks or notes of their own.
+ */
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
 

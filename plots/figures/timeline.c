@@ -1,5 +1,4 @@
-/* What happened through one trial of each pool of a case, on one time axis. */
-#include "plots/figures/common/caption.h"
+/* Plots each pool's threads, queue and latency over the course of one trial. */
 #include "plots/figures/figure.h"
 #include "results/explain/happenings.h"
 
@@ -18,18 +17,13 @@ static const struct panel {
     {{"Mean latency", UNIT_DURATION}, TIMELINE_LATENCY_MEAN_NS, true},
 };
 
-static const struct result_pool *result_at(const GArray *pools, guint index)
-{
-    return g_array_index(pools, struct shown_pool, index).pool->result;
-}
-
 static void add_column(GArray *points, const GArray *timeline, enum timeline_column column)
 {
     for (guint i = 0; i < timeline->len; i++) {
         const double *values = g_array_index(timeline, struct timeline_point, i).values;
-        double time = values[TIMELINE_TIME_NS], value = values[column];
+        double time = values[TIMELINE_TIME_NS];
         if (isfinite(time) && time >= 0)
-            chart_add_point(points, time, (struct quartiles){1, value, value, value});
+            chart_add_value(points, time, values[column]);
     }
 }
 
@@ -37,7 +31,7 @@ static double peak_of(const GArray *pools, enum timeline_column column)
 {
     double peak = 0;
     for (guint pool = 0; pool < pools->len; pool++) {
-        const GArray *timeline = result_at(pools, pool)->explained.timeline;
+        const GArray *timeline = shown_pool_at(pools, pool)->pool->result->explained.timeline;
         for (guint i = 0; i < timeline->len; i++)
             peak = fmax(peak, g_array_index(timeline, struct timeline_point, i).values[column]);
     }
@@ -49,8 +43,7 @@ static double peak_of(const GArray *pools, enum timeline_column column)
 static void add_limit(struct chart *chart, const char *name, double value, double peak)
 {
     enum { FARTHEST = 4 };
-    g_autofree char *label = g_strdup_printf("%s %.0f", name, value);
-    struct limit limit = {chart->panels, value, g_intern_string(label)};
+    struct limit limit = {chart->panels, value, chart_printf(chart, "%s %.0f", name, value)};
     bool is_new = value > 0;
     for (guint i = 0; i < chart->limits->len; i++) {
         const struct limit *other = &g_array_index(chart->limits, struct limit, i);
@@ -68,7 +61,7 @@ static void add_panel(struct chart *chart, const GArray *pools, const struct pan
     if (panel->optional && peak == 0)
         return;
     for (guint i = 0; i < pools->len; i++) {
-        const struct result_pool *result = result_at(pools, i);
+        const struct result_pool *result = shown_pool_at(pools, i)->pool->result;
         const struct setup *setup = &result->setup;
         add_column(chart_curve_at(chart, i)->points[chart->panels], result->explained.timeline,
                    panel->column);
@@ -82,19 +75,24 @@ static void add_panel(struct chart *chart, const GArray *pools, const struct pan
     chart->y[chart->panels++] = panel->axis;
 }
 
-/* Returns false, with a note, if the pool has no timeline. */
-static bool add_pool(struct chart *chart, const struct source *source, GHashTable *palette,
+static bool has_timeline(const struct compared_pool *pool)
+{
+    return pool->result->explained.timeline && pool->result->explained.timeline->len > 0;
+}
+
+/* Adds an empty curve for the pool, or a note if the pool has no timeline. */
+static void add_pool(struct chart *chart, const struct source *source,
                      const struct shown_pool *shown)
 {
     const struct result_pool *result = shown->pool->result;
-    g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
-    if (!result->explained.timeline || result->explained.timeline->len == 0) {
+    const char *label = shown->label;
+    if (!has_timeline(shown->pool)) {
+        enum trial_status status = result->failure.status;
         chart_add_note(chart, "Not drawn: %s (%s).", label,
-                       result->failure.status ? status_name(result->failure.status)
-                                              : "no timeline");
-        return false;
+                       status ? status_name(status) : "no timeline");
+        return;
     }
-    chart_add_curve(chart, label, palette_style(palette, result->label), shown->file);
+    chart_add_curve(chart, label, shown->style, shown->file);
     GString *text = g_string_new(NULL);
     happenings_in_trial(text, shown->pool);
     finding_add_text(chart, source, shown->file, text);
@@ -103,32 +101,21 @@ static bool add_pool(struct chart *chart, const struct source *source, GHashTabl
     if (facts_switch(&result->explained.window.about, "cut_short"))
         chart_add_note(chart, "The trial of %s went on after its recording was full.", label);
     caption_add_machine(chart, source, shown->file);
-    return true;
 }
 
-static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
+static void add_case(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                     const struct source_case *each)
 {
-    g_autoptr(GHashTable) palette = palette_new(source->sets);
-    for (guint i = 0; i < source->cases->len; i++) {
-        const struct source_case *each = source_case_at(source, i);
-        struct chart *chart = chart_new(figure->title, figure->x);
-        chart->form = &form_samples;
-        caption_name(chart, each->first, NULL, NULL);
-        g_autoptr(GArray) pools = source_shown_pools(source, each);
-        for (guint j = 0; j < pools->len;) {
-            if (add_pool(chart, source, palette, &g_array_index(pools, struct shown_pool, j)))
-                j++;
-            else
-                g_array_remove_index(pools, j);
-        }
-        chart->panels = 0;
-        for (const struct panel *panel = panels; panel < panels + CHART_MAX_PANELS; panel++)
-            add_panel(chart, pools, panel);
-        if (chart_prune(chart))
-            g_ptr_array_add(charts, chart);
-        else
-            chart_free(chart);
-    }
+    struct chart *chart = chart_new(figure->title, figure->x);
+    chart->form = &form_samples;
+    caption_name(chart, each->first, NULL, NULL);
+    g_autoptr(GArray) all = source_shown_pools(source, each, NULL);
+    for (guint i = 0; i < all->len; i++)
+        add_pool(chart, source, shown_pool_at(all, i));
+    g_autoptr(GArray) drawn = source_shown_pools(source, each, has_timeline);
+    for (const struct panel *panel = panels; panel < panels + CHART_MAX_PANELS; panel++)
+        add_panel(chart, drawn, panel);
+    chart_keep_or_free(charts, chart);
 }
 
 const struct figure figure_timeline = {
@@ -138,5 +125,5 @@ const struct figure figure_timeline = {
     .reading = "Read down at one moment. A queue that grows while the threads stay level is a pool "
                "that does not grow, or is at its limit.",
     .x = {"Time", UNIT_DURATION},
-    .build = build,
+    .add_case = add_case,
 };

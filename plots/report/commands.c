@@ -32,10 +32,8 @@ void report_add_commands(struct report *report)
     const GPtrArray *sets = report->source->sets;
     html_add(report->html, "<section id=repeat>\n<h2>Repeat the run</h2>\n");
     for (guint file = 0; file < sets->len; file++) {
-        const struct result_set *set = result_set_at(sets, file);
-        g_autofree char *command = repeat_command(set);
-        if (sets->len > 1)
-            html_add(report->html, "<h3>[%u] %s</h3>\n", file + 1, set->path);
+        g_autofree char *command = repeat_command(result_set_at(sets, file));
+        report_add_file_heading(report, file);
         if (*command)
             html_add(report->html, "<pre>%s</pre>\n", command);
         else

@@ -6,12 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_text(GString *html, const char *text)
-{
-    g_autofree char *escaped = text_for_html(text);
-    g_string_append(html, escaped);
-}
-
 void html_add(GString *html, const char *markup, ...)
 {
     va_list arguments;
@@ -19,10 +13,9 @@ void html_add(GString *html, const char *markup, ...)
     for (const char *at; (at = strchr(markup, '%')); markup = at + 2) {
         g_string_append_len(html, markup, at - markup);
         g_assert(at[1] == 's' || at[1] == 'u');
-        if (at[1] == 's')
-            add_text(html, va_arg(arguments, const char *));
-        else
-            g_string_append_printf(html, "%u", va_arg(arguments, unsigned));
+        g_autofree char *text = at[1] == 's' ? text_for_html(va_arg(arguments, const char *))
+                                             : g_strdup_printf("%u", va_arg(arguments, unsigned));
+        g_string_append(html, text);
     }
     g_string_append(html, markup);
     va_end(arguments);
@@ -47,4 +40,11 @@ void html_add_list(GString *html, const GPtrArray *texts)
     for (guint i = 0; i < texts->len; i++)
         html_add(html, "<li>%s</li>\n", text_list_at(texts, i));
     html_add(html, "</ul>\n");
+}
+
+void report_add_file_heading(struct report *report, guint file)
+{
+    const GPtrArray *sets = report->source->sets;
+    if (sets->len > 1)
+        html_add(report->html, "<h3>[%u] %s</h3>\n", file + 1, result_set_at(sets, file)->path);
 }

@@ -58,7 +58,7 @@ void report_add_chart(struct report *report, struct chart *chart, bool folded)
     html_add(html, "<figcaption>");
     for (guint i = 0; i < chart->notes->len; i++)
         html_add(html, " %s", text_list_at(chart->notes, i));
-    g_autofree char *explanation = chart->form->explain(chart);
+    g_autofree char *explanation = chart_explanation(chart);
     html_add(html, " <span class=quiet>%s", folded ? "" : explanation);
     for (guint i = 0; i < chart->sources->len; i++)
         html_add(html, " %s.", text_list_at(chart->sources, i));
@@ -74,13 +74,13 @@ void report_add_figure(struct report *report, const struct figure *figure, const
     enum { MOST_OPEN = 6 };
     guint shown = 0;
     while (shown < MIN(charts->len, figure->is_of_scaling ? MOST_OPEN : 1))
-        report_add_chart(report, charts->pdata[shown++], false);
+        report_add_chart(report, chart_at(charts, shown++), false);
     if (shown < charts->len && report->folded_bytes < FOLDED_BYTES) {
         html_add(report->html, "<details><summary>%u more like this</summary>\n",
                  charts->len - shown);
         for (; shown < charts->len && report->folded_bytes < FOLDED_BYTES; shown++) {
             size_t before = report->html->len;
-            report_add_chart(report, charts->pdata[shown], true);
+            report_add_chart(report, chart_at(charts, shown), true);
             report->folded_bytes += report->html->len - before;
         }
         html_add(report->html, "</details>\n");
@@ -88,7 +88,6 @@ void report_add_figure(struct report *report, const struct figure *figure, const
     if (shown < charts->len)
         html_add(report->html,
                  "<p class=quiet>Left out, to keep the page small: %u more. <code>poolbench plot "
-                 "--figure %s</code> "
-                 "draws them all.</p>\n",
+                 "--figure %s</code> draws them all.</p>\n",
                  charts->len - shown, figure->name);
 }

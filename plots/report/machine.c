@@ -64,7 +64,8 @@ void report_add_machine(struct report *report)
     struct page *page = page_new();
     page_add_table(page, "", "n", (const char *[]){"File", NULL});
     for (guint file = 0; file < sets->len; file++)
-        page_add_cell(page, source_label(sets, file, result_set_at(sets, file)->path));
+        page_add_cell(
+            page, g_strdup(source_label(report->source, file, result_set_at(sets, file)->path)));
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         add_fact(page, sets, &lines[i]);
     html_add_page(html, page);

@@ -4,8 +4,7 @@
 #include "results/base/text.h"
 #include "results/print/scoreboard_table.h"
 
-/* Adds the caveats to the report's conclusions, such as a link to the failures at the end of the
- * page. */
+/* Adds the warnings that a reader must see before the answer, such as that some pools failed. */
 static void add_cautions(struct report *report)
 {
     g_autoptr(GPtrArray) failures = report_failures(report->source);
@@ -35,9 +34,7 @@ static void add_file(struct report *report, guint file, struct chart *ranking)
 {
     GString *html = report->html;
     const struct answer *answer = source_answer(report->source, file);
-    if (report->source->sets->len > 1)
-        html_add(html, "<h3>[%u] %s</h3>\n", file + 1,
-                 result_set_at(report->source->sets, file)->path);
+    report_add_file_heading(report, file);
     html_add(html, "<div class=answer><div class=scoreboard>\n");
     if (answer->scoreboard->len) {
         struct page *page = page_new();
@@ -62,21 +59,21 @@ static void add_file(struct report *report, guint file, struct chart *ranking)
 static struct chart *ranking_of(const GPtrArray *rankings, guint file)
 {
     for (guint i = 0; i < rankings->len; i++) {
-        struct chart *chart = rankings->pdata[i];
+        struct chart *chart = chart_at(rankings, i);
         if (row_at(group_at(chart->content, 0), 0)->file == file)
             return chart;
     }
     return NULL;
 }
 
-void report_add_opening(struct report *report, const GPtrArray *rankings)
+void report_add_opening(struct report *report)
 {
     GString *page = report->html;
-    /* Write the answers first, because the cautions above them say whether any figure is
-     * missing. */
+    /* Write the answers into a separate string first. Drawing their charts can set report->missing,
+     * which add_cautions prints above them. */
     g_autoptr(GString) files = report->html = g_string_new(NULL);
     for (guint file = 0; file < report->source->sets->len; file++)
-        add_file(report, file, ranking_of(rankings, file));
+        add_file(report, file, ranking_of(report->charts[FIGURE_RANKING], file));
     report->html = page;
     html_add(page, "<section id=answer>\n");
     add_cautions(report);

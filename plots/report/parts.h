@@ -7,19 +7,24 @@
 
 struct report {
     const struct source *source;
+    GPtrArray **charts; /* For each entry of `figures`, an array of its charts. */
     GString *html;
-    size_t folded_bytes;
-    GError *missing; /* The error from the first figure that could not be drawn, or NULL. */
+    GString *links;      /* The header's links to the sections that have been written. */
+    size_t folded_bytes; /* The total size of the charts that are inside <details> elements. */
+    GError *missing;     /* The error from the first figure that could not be drawn, or NULL. */
 };
 
 /* Adds the first screen: the scoreboard, the summary sentences and the ranking charts. */
-void report_add_opening(struct report *report, const GPtrArray *rankings);
+void report_add_opening(struct report *report);
 
-/* Adds a section for each chapter on how the two JDK designs differ, and appends a link to that
- * section to `links`. `charts` has an array of charts for each figure of the registry. The charts
- * that these sections show are removed from their arrays. */
-void report_add_story(struct report *report, GPtrArray *charts, GString *links);
+/* Adds a section for each chapter on how the two JDK designs differ. The charts that these sections
+ * show are removed from report->charts, so that they do not appear twice. */
+void report_add_story(struct report *report);
 
+/* Adds a heading that names the result file, if there are several files. */
+void report_add_file_heading(struct report *report, guint file);
+
+/* `folded` says that the chart is inside a <details> element. */
 void report_add_chart(struct report *report, struct chart *chart, bool folded);
 /* Adds the charts (struct chart) of one figure, under its title. */
 void report_add_figure(struct report *report, const struct figure *figure, const GPtrArray *charts);
@@ -44,8 +49,8 @@ void html_add_page(GString *html, struct page *page);
 /* Appends the texts as a bulleted list. Appends nothing if there are no texts. */
 void html_add_list(GString *html, const GPtrArray *texts);
 
-/* Returns a data URI that is safe between double quotes in HTML. The caller frees it with
- * g_free. */
+/* Shrinks the SVG and returns it as a data URI, which is safe between double quotes in HTML. The
+ * caller frees the URI. */
 char *svg_to_uri(const char *svg);
 
 #endif

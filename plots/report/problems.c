@@ -10,15 +10,14 @@ static GPtrArray *absences(const struct source *source, bool failed)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < source->cases->len; i++) {
-        g_autoptr(GArray) pools = source_shown_pools(source, source_case_at(source, i));
+        g_autoptr(GArray) pools = source_shown_pools(source, source_case_at(source, i), NULL);
         for (guint j = 0; j < pools->len; j++) {
-            const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
-            g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
+            const struct shown_pool *shown = shown_pool_at(pools, j);
             const struct result_pool *result = shown->pool->result;
-            g_autofree char *note = notes_of_pool(shown->each, shown->pool);
+            g_autofree char *note = notes_of_pool(shown->pool->each, shown->pool);
             if (result->failure.status && status_is_fault(result->failure.status) == failed)
-                g_ptr_array_add(texts,
-                                g_strdup_printf("%s on %s: %s", label, shown->each->name, note));
+                g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", shown->label,
+                                                       shown->pool->each->name, note));
         }
     }
     return texts;

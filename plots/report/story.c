@@ -16,14 +16,13 @@ static bool shows(const struct figure *figure, const struct chart *chart,
 }
 
 /* Finds the chart of the figure `name` that shows the case `each`. If there is one, adds it to the
- * report and removes it from `charts`. */
-static void move_chart(struct report *report, GPtrArray *charts, const char *name,
-                       const struct compared_case *each)
+ * report and removes it from report->charts. */
+static void move_chart(struct report *report, const char *name, const struct compared_case *each)
 {
     for (guint i = 0; figures[i]; i++) {
-        GPtrArray *own = charts->pdata[i];
+        GPtrArray *own = report->charts[i];
         for (guint j = 0; j < own->len && g_str_equal(figures[i]->name, name); j++) {
-            struct chart *chart = own->pdata[j];
+            struct chart *chart = chart_at(own, j);
             if (!shows(figures[i], chart, each))
                 continue;
             /* Drop the chart's finding, because the chapter's own text already covers it. */
@@ -36,7 +35,7 @@ static void move_chart(struct report *report, GPtrArray *charts, const char *nam
     }
 }
 
-void report_add_story(struct report *report, GPtrArray *charts, GString *links)
+void report_add_story(struct report *report)
 {
     const struct source *source = report->source;
     const GArray *story = source_answer(source, 0)->story;
@@ -44,12 +43,12 @@ void report_add_story(struct report *report, GPtrArray *charts, GString *links)
      * would then not match the chapters' text. */
     for (guint i = 0; source->sets->len == 1 && !source->pools && i < story->len; i++) {
         const struct chapter *chapter = &g_array_index(story, struct chapter, i);
-        html_add(links, " <a href=#story-%s>%s</a>", chapter->id, chapter->title);
+        html_add(report->links, " <a href=#story-%s>%s</a>", chapter->id, chapter->title);
         html_add(report->html,
                  "<section id=story-%s>\n<h2>%s</h2>\n<p>%s</p>\n<p class=finding>%s</p>\n",
                  chapter->id, chapter->title, chapter->design, chapter->measured);
         for (const char *const *name = chapter->figures; *name; name++)
-            move_chart(report, charts, *name, chapter->shown);
+            move_chart(report, *name, chapter->shown);
         html_add(report->html, "</section>\n");
     }
 }

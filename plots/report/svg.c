@@ -1,6 +1,5 @@
+/* Shrinks gnuplot's SVG output, to keep the report small. */
 #include "plots/report/parts.h"
-
-#include <glib.h>
 
 /* Each rule is a pattern and its replacement. The rules remove empty groups, defaults and padding,
  * which make up over half of what gnuplot writes. No pattern can match inside a label, because a

@@ -77,7 +77,7 @@ static char *figure_data(const struct source *source, const char *name)
     g_autoptr(GPtrArray) charts = figure_charts_from(figures[i], source);
     GString *csv = g_string_new(NULL);
     for (guint j = 0; j < charts->len; j++)
-        ((struct chart *)charts->pdata[j])->form->write_csv(csv, charts->pdata[j]);
+        chart_at(charts, j)->form->write_csv(csv, chart_at(charts, j));
     return g_string_free(csv, FALSE);
 }
 

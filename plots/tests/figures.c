@@ -10,9 +10,9 @@
 
 static const struct curve *curve_of(const GPtrArray *charts, guint index)
 {
-    const struct chart *chart = charts->pdata[0];
+    const struct chart *chart = chart_at(charts, 0);
     g_assert_cmpuint(index, <, chart->curves->len);
-    return chart->curves->pdata[index];
+    return chart_curve_at(chart, index);
 }
 
 static double first_y(const GPtrArray *charts, guint index)
@@ -22,8 +22,7 @@ static double first_y(const GPtrArray *charts, guint index)
 
 static bool has_note(const GPtrArray *charts, const char *text)
 {
-    return g_ptr_array_find_with_equal_func(((struct chart *)charts->pdata[0])->notes, text,
-                                            g_str_equal, NULL);
+    return g_ptr_array_find_with_equal_func(chart_at(charts, 0)->notes, text, g_str_equal, NULL);
 }
 
 static void test_grouping(void)
@@ -36,7 +35,7 @@ static void test_grouping(void)
                               "'workload':'flood','pool':'b','status':'hang','reason':'late'}");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("throughput-workers", 1);
-    g_assert_cmpuint(((struct chart *)charts->pdata[0])->curves->len, ==, 2);
+    g_assert_cmpuint(chart_at(charts, 0)->curves->len, ==, 2);
     g_assert_true(curve_of(charts, 1)->guide);
     g_assert_cmpuint(curve_of(charts, 0)->points[0]->len, ==, 2);
     g_assert_cmpfloat(first_y(charts, 0), ==, 2e6);
@@ -88,7 +87,7 @@ static void test_unknown_workload(void)
     }
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("throughput-workers", 1);
-    g_assert_cmpstr(((struct chart *)charts->pdata[0])->exact, ==, "novel: file=a/x=y");
+    g_assert_cmpstr(chart_at(charts, 0)->exact, ==, "novel: file=a/x=y");
     g_ptr_array_unref(charts_of("latency-workers", 0));
     assert_command("PATH=/nonexistent", "report a.json -o .", 0, "index.html");
     g_autofree char *html = read_file("index.html");
@@ -117,8 +116,7 @@ static void test_path_in_subtitle(void)
             "'params':{'speed':2},'latency_p50_ns':5,'latency_p99_ns':9");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("latency-speed", 1);
-    g_assert_cmpstr(((struct chart *)charts->pdata[0])->exact, ==,
-                    "trace: file=/a/b.csv, workers=2");
+    g_assert_cmpstr(chart_at(charts, 0)->exact, ==, "trace: file=/a/b.csv, workers=2");
 }
 
 static void test_efficiency_and_creation(void)
@@ -135,10 +133,10 @@ static void test_efficiency_and_creation(void)
     g_assert_cmpfloat(first_y(efficiency, 2), ==, 50);
     g_autoptr(GPtrArray) creation = charts_of("creation", 1);
     g_assert_cmpstr(
-        ((struct chart *)creation->pdata[0])->finding, ==,
+        chart_at(creation, 0)->finding, ==,
         "spawn seems to be within 10% of jdk8 once tasks take about 240 us, although it could use "
         "more CPUs, but more rounds must confirm that.");
-    g_autofree char *script = gnuplot_script(creation->pdata[0], IMAGE_SVG);
+    g_autofree char *script = gnuplot_script(chart_at(creation, 0), IMAGE_SVG);
     assert_holds(script, "* 1.000000):2 with points");
     g_assert_false(g_regex_match_simple("place\\(\\$1\\) \\* (?!1\\.000000)", script, 0, 0));
 }
@@ -151,7 +149,7 @@ static void test_no_crossover_by_rejecting(void)
             "'workers':2,'params':{'work':1e6},'tasks_submitted':9,'tasks_rejected':9");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("creation", 1);
-    const struct chart *chart = charts->pdata[0];
+    const struct chart *chart = chart_at(charts, 0);
     g_assert_cmpuint(chart->marks->len, ==, 0);
     g_assert_null(strstr(chart->finding, "within 10%"));
 }
@@ -179,8 +177,7 @@ static void test_burst(void)
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("burst", 1);
     g_assert_cmpfloat(first_y(charts, 0), ==, 0.5);
-    g_assert_cmpfloat(g_array_index(((struct chart *)charts->pdata[0])->marks, struct mark, 0).x,
-                      ==, 7);
+    g_assert_cmpfloat(g_array_index(chart_at(charts, 0)->marks, struct mark, 0).x, ==, 7);
 }
 
 static void test_percentiles_stop(void)
@@ -198,7 +195,7 @@ static void test_percentiles_stop(void)
     g_assert_cmpfloat(g_array_index(curve->path, struct point, curve->path->len - 1).y, ==, 990);
     /* The markers lie on the curve, whatever the rounds' own percentiles were. */
     g_assert_cmpuint(curve->points[0]->len, ==, 3);
-    g_assert_cmpfloat(g_array_index(curve->points[0], struct point, 2).y, ==, 990);
+    g_assert_cmpfloat(point_at(curve->points[0], 2)->y, ==, 990);
 }
 
 static void test_styles(void)
@@ -231,7 +228,7 @@ static void test_twelve_markers(void)
 static guint count_plots(const char *figure)
 {
     g_autoptr(GPtrArray) charts = charts_of(figure, 1);
-    g_autofree char *script = gnuplot_script(charts->pdata[0], IMAGE_SVG);
+    g_autofree char *script = gnuplot_script(chart_at(charts, 0), IMAGE_SVG);
     g_auto(GStrv) parts = g_strsplit(script, "\nplot ", -1);
     return g_strv_length(parts) - 1;
 }
@@ -264,7 +261,7 @@ static void test_ideal_queue(void)
             "'params':{'clients':1},'latency_p50_ns':6,'latency_p99_ns':10");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("latency-clients", 1);
-    g_assert_cmpuint(((struct chart *)charts->pdata[0])->curves->len, ==, 3);
+    g_assert_cmpuint(chart_at(charts, 0)->curves->len, ==, 3);
     g_assert_cmpstr(curve_of(charts, 2)->label, ==, "ideal queue for a");
     g_assert_cmpfloat(first_y(charts, 0), ==, 9);
     g_assert_cmpfloat(first_y(charts, 2), ==, 4);
@@ -304,16 +301,15 @@ static void test_tics(void)
         double most = least * pow(10, pow(g_rand_double_range(random, 0, 2.4), 2));
         double ems = g_rand_double_range(random, 18, 60);
         struct scale scale = scale_for_range(unit, least, most, ems);
-        g_assert_cmpuint(scale.tics->len, >, 0);
+        g_assert_cmpuint(scale.tic_count, >, 0);
         double taken = -INFINITY;
-        for (guint j = 0; j < scale.tics->len; j++) {
-            double tic = g_array_index(scale.tics, double, j);
+        for (guint j = 0; j < scale.tic_count; j++) {
+            double tic = scale.tics[j];
             g_autofree char *label = scale_format(unit, tic);
             g_assert_true(tic >= scale.min && tic <= scale.max);
             g_assert_cmpfloat(scale_fraction(&scale, tic) * ems - text_ems(label) / 2, >, taken);
             taken = scale_fraction(&scale, tic) * ems + text_ems(label) / 2;
         }
-        g_array_unref(scale.tics);
     }
 }
 

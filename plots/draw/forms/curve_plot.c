@@ -1,9 +1,7 @@
+/* Writes a chart's curves as gnuplot data blocks and as the clauses of a plot command. */
 #include "plots/draw/forms/curve_plot.h"
 
-enum { GUIDE_RANKS = 4, SAMPLE_MARKERS = 8 };
-/* The grey background uses only every third point of a path, since a small plot cannot show
- * more. */
-enum { CROWD_STRIDE = 3 };
+enum { GUIDE_WIDTHS = 4, SAMPLE_MARKERS = 8 };
 
 static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first",  "second", "third",
                                                           "fourth", "fifth",  "sixth"};
@@ -14,7 +12,7 @@ static void put_block(GString *out, const char *name, guint curve, const GArray 
         return;
     g_string_append_printf(out, "$curve%u_%s <<EOD\n", curve + 1, name);
     for (guint i = 0; i < points->len; i++) {
-        const struct point *point = &g_array_index(points, struct point, i);
+        const struct point *point = point_at(points, i);
         g_string_append_printf(out, "%.9g %.9g %.9g %.9g %d\n", point->x, point->y, point->low,
                                point->high, point->ringed);
     }
@@ -46,7 +44,7 @@ void curve_plot_put_data(GString *out, const struct chart *chart)
      * guides show in greyscale. */
     for (guint i = 0, guides = 0; i < chart->curves->len; i++) {
         const struct curve *curve = chart_curve_at(chart, i);
-        guint rank = curve->guide ? guides++ % GUIDE_RANKS : 0;
+        guint rank = curve->guide ? guides++ % GUIDE_WIDTHS : 0;
         if (curve->guide)
             g_string_append_printf(out, "set style line %u lc rgb \"#%06x\" lw %u\n", i + 1,
                                    palette_tint(curve->style.colour, 0.55 + 0.1 * rank),
@@ -64,7 +62,7 @@ void curve_plot_put_data(GString *out, const struct chart *chart)
 static bool has_ring(const GArray *points)
 {
     for (guint i = 0; i < points->len; i++)
-        if (g_array_index(points, struct point, i).ringed)
+        if (point_at(points, i)->ringed)
             return true;
     return false;
 }
@@ -108,33 +106,10 @@ void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, gu
                                     n, block, dodge, curve->style.marker, curve->style.colour));
 }
 
-void curve_plot_put_crowd(GString *out, const struct chart *chart, guint panel)
-{
-    g_string_append_printf(out, "$crowd%u <<EOD\n", panel + 1);
-    for (guint i = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart_curve_at(chart, i);
-        const GArray *points = panel == 0 && curve->path->len ? curve->path : curve->points[panel];
-        for (guint j = 0; !curve->guide && j < points->len; j++) {
-            const struct point *point = &g_array_index(points, struct point, j);
-            if (points != curve->path || j % CROWD_STRIDE == 0 || j == points->len - 1)
-                g_string_append_printf(out, "%.9g %.9g\n", point->x, point->y);
-        }
-        g_string_append_c(out, '\n');
-    }
-    g_string_append(out, "EOD\n");
-}
-
-void curve_plot_add_crowd(GPtrArray *parts, guint panel)
-{
-    g_ptr_array_add(
-        parts, g_strdup_printf("$crowd%u using (place($1)):2 with lines lw 0.8 lc rgb \"#c4c4c4\"",
-                               panel + 1));
-}
-
 void curve_plot_end(struct canvas *canvas, GPtrArray *parts)
 {
     g_ptr_array_add(parts, NULL);
     g_autofree char *command = g_strjoinv(", \\\n     ", (char **)parts->pdata);
-    g_string_append_printf(canvas->panels, "plot %s", command);
-    canvas_end_panel(canvas);
+    g_string_append(canvas->panels, "plot ");
+    canvas_end_panel(canvas, command);
 }

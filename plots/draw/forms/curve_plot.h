@@ -1,4 +1,5 @@
-/* Writes a chart's curves as gnuplot data blocks and as the clauses of a plot command. */
+/* Shared by the two layouts of a chart of curves: all the pools together (curves.c), or a small
+ * plot for each pool (multiples.c). */
 #ifndef PLOTS_DRAW_FORMS_CURVE_PLOT_H
 #define PLOTS_DRAW_FORMS_CURVE_PLOT_H
 
@@ -13,15 +14,11 @@ void curve_plot_put_data(GString *out, const struct chart *chart);
  * multiplied by `dodge`, which shifts it sideways. */
 void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, guint panel,
                     double dodge);
-/* The crowd is every pool's line of a panel, drawn in grey as a background. The first function
- * writes its data and the second plots it. Using one data block for all the lines keeps an SVG file
- * small. */
-void curve_plot_put_crowd(GString *out, const struct chart *chart, guint panel);
-void curve_plot_add_crowd(GPtrArray *parts, guint panel);
 
 /* Joins `parts` into one plot command, and ends the canvas's panel. */
 void curve_plot_end(struct canvas *canvas, GPtrArray *parts);
 
+/* Returns whether the chart has too many pools to tell apart in one plot. */
 bool multiples_are_needed(const struct chart *chart);
 /* Draws a grid of plots for each of the chart's panels. Call curve_plot_put_data first. */
 void multiples_draw(struct canvas *canvas, const struct chart *chart);

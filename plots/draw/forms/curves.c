@@ -153,10 +153,9 @@ static void put_panel(struct drawing *drawing, guint panel)
     double step = fmin(DODGE_STEP / (box.right - box.left), WIDEST_DODGE / MAX(count, 1));
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0, place = 0; i < chart->curves->len; i++) {
-        curve_plot_add(parts, chart, i, panel,
-                       drawing->x.log && !chart->steep ? pow(drawing->x.max / drawing->x.min,
-                                                             step * (place - (count - 1.0) / 2))
-                                                       : 1);
+        /* On a log axis, a constant shift in pixels is a constant factor in x. */
+        double dodge = pow(drawing->x.max / drawing->x.min, step * (place - (count - 1.0) / 2));
+        curve_plot_add(parts, chart, i, panel, drawing->x.log && !chart->steep ? dodge : 1);
         place += !chart_curve_at(chart, i)->guide;
     }
     curve_plot_end(canvas, parts);
@@ -177,10 +176,8 @@ static void draw_together(struct canvas *canvas, const struct chart *chart)
     put_legend(canvas, chart, canvas_is_narrow(canvas) ? canvas->left : plot->left, false);
     for (guint panel = 0; panel < chart->panels; panel++) {
         put_panel(&drawing, panel);
-        g_array_unref(drawing.y[panel].tics);
         g_free(drawing.y_titles[panel]);
     }
-    g_array_unref(drawing.x.tics);
 }
 
 static void draw(struct canvas *canvas, const struct chart *chart)
@@ -197,7 +194,6 @@ static void draw(struct canvas *canvas, const struct chart *chart)
 static char *explain(const struct chart *chart)
 {
     struct scale x = scale_for_x(chart, 0);
-    g_array_unref(x.tics);
     const char *layout =
         multiples_are_needed(chart)
             ? ". Each pool has its own plot on the same axes, with the others in grey."
@@ -213,7 +209,7 @@ static void write_points(GString *csv, const struct chart *chart, const struct c
 {
     bool merged = points == curve->path, bare = merged || chart->form == &form_samples;
     for (guint i = 0; i < points->len; i++) {
-        struct point point = g_array_index(points, struct point, i);
+        struct point point = *point_at(points, i);
         text_append_csv_row(csv, "sgsssgssggg", curve->label, curve->file + 1.0,
                             merged ? "merged"
                             : bare ? "sample"
@@ -236,21 +232,12 @@ static void write_csv(GString *csv, const struct chart *chart)
     }
 }
 
-const struct chart_form form_curves = {draw, explain, write_csv, NULL};
+const struct chart_form form_curves = {draw, write_csv, .explain = explain};
 
-static char *explain_samples(const struct chart *chart)
-{
-    (void)chart;
-    return g_strdup(
-        "Each line is a single pass, so there is no spread. Markers only tell the lines apart.");
-}
+const struct chart_form form_samples = {
+    draw, write_csv,
+    .explanation =
+        "Each line is a single pass, so there is no spread. Markers only tell the lines apart."};
 
-const struct chart_form form_samples = {draw, explain_samples, write_csv, NULL};
-
-static char *explain_merged(const struct chart *chart)
-{
-    (void)chart;
-    return g_strdup("Each curve is of the tasks of all the long rounds together.");
-}
-
-const struct chart_form form_merged = {draw, explain_merged, write_csv, NULL};
+const struct chart_form form_merged = {
+    draw, write_csv, .explanation = "Each curve is of the tasks of all the long rounds together."};

@@ -12,7 +12,7 @@ enum { KEY_HEIGHT = 12, TICS_HEIGHT = 26 };
 static const double DARK = 0.62;
 
 struct table {
-    char *label;
+    const char *label;
     guint file;
     struct grid_cell *cells; /* The cells are stored row by row. */
 };
@@ -36,9 +36,10 @@ static guint cell_count(const struct grid *grid)
 struct drawing {
     struct canvas *canvas;
     const struct grid *grid;
-    struct scale scale;
-    int stub_width, cell_width, cell_height;
-    guint band; /* How many columns fit across the page. Further columns wrap below. */
+    struct scale scale; /* Maps a value to its shade. */
+    int stub_width;     /* The width of the column of row labels. */
+    int cell_width, cell_height;
+    guint band; /* The number of columns that fit across the page. The rest wrap below. */
 };
 
 static int widest_value(const struct grid_key *key)
@@ -161,6 +162,7 @@ static void put_tables(const struct drawing *drawing)
     }
 }
 
+/* Draws the colour key under the tables. */
 static void put_key(const struct drawing *drawing, struct axis axis)
 {
     struct canvas *canvas = drawing->canvas;
@@ -173,9 +175,7 @@ static void put_key(const struct drawing *drawing, struct axis axis)
                     palette_shade((step + 0.5) / KEY_STEPS));
     canvas_start_panel(canvas, box);
     canvas_axis(canvas, 'x', axis.unit, &drawing->scale, true);
-    g_string_append(canvas->panels, "set border 1; unset grid; unset ytics; set yrange [0:1]\n"
-                                    "plot -1");
-    canvas_end_panel(canvas);
+    canvas_end_panel(canvas, "set border 1; unset grid; unset ytics; set yrange [0:1]\nplot -1");
     canvas->y = box.bottom + TICS_HEIGHT;
     g_autofree char *title =
         g_strconcat(axis.title, drawing->scale.log ? " (log scale)" : "", NULL);
@@ -188,15 +188,6 @@ static void draw(struct canvas *canvas, const struct chart *chart)
     measure(&drawing, chart->x.unit);
     put_tables(&drawing);
     put_key(&drawing, chart->x);
-    g_array_unref(drawing.scale.tics);
-}
-
-static char *explain(const struct chart *chart)
-{
-    (void)chart;
-    return g_strdup(
-        "Each cell gives the median over the rounds, then its ratio to the baseline and "
-        "the verdict. A question mark means inconclusive.");
 }
 
 static void write_csv(GString *csv, const struct chart *chart)
@@ -222,35 +213,20 @@ static void write_csv(GString *csv, const struct chart *chart)
     }
 }
 
-static void free_grid(void *content)
+struct chart *grid_new(struct axis shade, const char *metric, struct grid_key rows,
+                       struct grid_key columns)
 {
-    struct grid *grid = content;
-    for (guint i = 0; i < grid->tables->len; i++) {
-        struct table *table = table_at(grid, i);
-        for (guint j = 0; j < cell_count(grid); j++) {
-            g_free(table->cells[j].text);
-            g_free(table->cells[j].remark);
-        }
-        g_free(table->cells);
-        g_free(table->label);
-    }
-    g_array_unref(grid->tables);
-    g_ptr_array_unref(grid->rows.values);
-    g_ptr_array_unref(grid->columns.values);
-    g_free(grid);
-}
-
-struct chart *grid_new(const char *title, struct axis shade, const char *metric,
-                       struct grid_key rows, struct grid_key columns)
-{
-    static const struct chart_form form = {draw, explain, write_csv, free_grid};
-    struct grid *grid = g_new(struct grid, 1);
-    g_ptr_array_ref(rows.values);
-    g_ptr_array_ref(columns.values);
-    *grid = (struct grid){metric, rows, columns, g_array_new(FALSE, FALSE, sizeof(struct table))};
-    struct chart *chart = chart_new(title, shade);
+    static const struct chart_form form = {
+        draw, write_csv,
+        .explanation = "Each cell gives the median over the rounds, then its ratio to the baseline "
+                       "and the verdict. A question mark means inconclusive."};
+    struct chart *chart = chart_new(NULL, shade);
+    chart->title = chart_printf(chart, "%s, by %s and %s", shade.title, rows.name, columns.name);
+    struct grid grid = {metric, rows, columns, chart_array(chart, sizeof(struct table))};
+    chart_own(chart, g_ptr_array_ref(rows.values), (GDestroyNotify)g_ptr_array_unref);
+    chart_own(chart, g_ptr_array_ref(columns.values), (GDestroyNotify)g_ptr_array_unref);
     chart->form = &form;
-    chart->content = grid;
+    chart->content = chart_own(chart, g_memdup2(&grid, sizeof grid), g_free);
     return chart;
 }
 
@@ -262,12 +238,9 @@ void grid_set(struct chart *chart, const char *label, guint file, guint row, gui
     while (index < grid->tables->len && !g_str_equal(table_at(grid, index)->label, label))
         index++;
     if (index == grid->tables->len) {
-        struct table table = {g_strdup(label), file, g_new0(struct grid_cell, cell_count(grid))};
+        struct table table = {chart_printf(chart, "%s", label), file,
+                              chart_own(chart, g_new0(struct grid_cell, cell_count(grid)), g_free)};
         g_array_append_val(grid->tables, table);
     }
-    struct grid_cell *place =
-        &table_at(grid, index)->cells[row * grid->columns.values->len + column];
-    g_free(place->text);
-    g_free(place->remark);
-    *place = cell;
+    table_at(grid, index)->cells[row * grid->columns.values->len + column] = cell;
 }

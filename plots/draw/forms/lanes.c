@@ -6,8 +6,8 @@
 #include <math.h>
 
 enum {
-    /* Sizes are in pixels. The rows of a group share GROUP_HEIGHT, but the group grows if its rows
-     * would be thinner than THINNEST_ROW. */
+    /* Sizes are in pixels. A pool's workers form one group of rows, and its producers another. A
+       group is at most GROUP_HEIGHT tall, unless its rows would be thinner than THINNEST_ROW. */
     GROUP_HEIGHT = 128,
     TALLEST_ROW = 15,
     THINNEST_ROW = 3,
@@ -19,7 +19,7 @@ enum {
     MOST_ROWS = 64,
 };
 
-/* The colours differ in lightness and the bars in height, so that a grey print can be read. */
+/* Events differ in lightness and in bar height, so that they can be told apart in greyscale. */
 static const struct {
     const char *legend;
     unsigned colour;
@@ -36,7 +36,7 @@ static const struct {
 };
 
 struct pool {
-    char *label;
+    const char *label;
     guint file;
     const struct event_window *window;
     double from_ns, to_ns; /* The chart shows this span of the pool's event window. */
@@ -55,7 +55,7 @@ struct row {
 struct drawing {
     struct canvas *canvas;
     struct box plot;
-    double pixel_ns;
+    double pixel_ns; /* The time that one pixel spans. */
     int64_t longest_queue;
     /* These hold gnuplot's data. `boxes` has a block for each kind of event, and the block of
      * EVENT_THREAD holds the threads' lifetimes. */
@@ -82,12 +82,12 @@ static void put_label(struct drawing *drawing, const char *text, double middle)
 
 /* Assigns a row to each thread lifetime in `lives`, and stores the row's index in `indices`, or -1
  * if no row is free. Returns the number of rows used. */
-static int assign_rows(const GPtrArray *lives, int *indices)
+static int assign_rows(const GArray *lives, int *indices)
 {
     int64_t free_from[MOST_ROWS];
     int used = 0;
     for (guint i = 0; i < lives->len; i++) {
-        const struct event *life = lives->pdata[i];
+        const struct event *life = event_at(lives, i);
         int index = lives->len <= MOST_ROWS ? used : 0;
         while (index < used && free_from[index] >= life->start)
             index++;
@@ -99,16 +99,17 @@ static int assign_rows(const GPtrArray *lives, int *indices)
     return used;
 }
 
-/* Lays out and labels the rows of either the workers or the producers, starting at canvas->y. */
+/* Lays out and labels the rows of either the workers or the producers, starting at canvas->y. Adds
+ * each thread to `rows`, which maps a thread to its struct row. */
 static void place_group(struct drawing *drawing, const struct pool *pool, bool of_workers,
                         GHashTable *rows)
 {
-    g_autoptr(GPtrArray) lives = g_ptr_array_new();
+    g_autoptr(GArray) lives = g_array_new(FALSE, FALSE, sizeof(struct event));
     for (guint i = 0; i < pool->window->events->len; i++) {
         const struct event *event = event_at(pool->window->events, i);
         if (event->kind == EVENT_THREAD && is_shown(pool, event) &&
             event_is_of_worker(pool->window, event) == of_workers)
-            g_ptr_array_add(lives, (void *)event);
+            g_array_append_vals(lives, event, 1);
     }
     if (lives->len == 0)
         return;
@@ -121,7 +122,7 @@ static void place_group(struct drawing *drawing, const struct pool *pool, bool o
         if (indices[i] < 0)
             continue;
         struct row row = {top + (indices[i] + 0.5) * height, height};
-        g_hash_table_insert(rows, GINT_TO_POINTER(((struct event *)lives->pdata[i])->thread),
+        g_hash_table_insert(rows, GINT_TO_POINTER(event_at(lives, i)->thread),
                             g_memdup2(&row, sizeof row));
         g_autofree char *name = g_strdup_printf("%s %d", noun, ++placed);
         if (names_each)
@@ -200,6 +201,7 @@ static void put_pool(struct drawing *drawing, const struct pool *pool)
     canvas->y += 4;
 }
 
+/* Draws an event's sample in the legend: a bar, or markers for the events that have no bar. */
 static void put_swatch(struct canvas *canvas, enum event_kind kind, int x, int middle)
 {
     int half = (int)lround(looks[kind].height * TALLEST_ROW / 2);
@@ -251,11 +253,9 @@ static void plot_data(struct canvas *canvas, const char *name, GString *data, co
 static void plot(struct drawing *drawing, const struct scale *time)
 {
     struct canvas *canvas = drawing->canvas;
-    canvas_start_panel(canvas, drawing->plot);
-    canvas_axis(canvas, 'x', UNIT_DURATION, time, true);
+    canvas_start_strip(canvas, drawing->plot, UNIT_DURATION, time, true);
     g_string_append(canvas->data, "\n# Times are in ns, and heights in pixels from the top.\n");
-    g_string_append_printf(canvas->panels, "set border 1; unset ytics; set yrange [%d:%d]\nplot -1",
-                           drawing->plot.bottom, drawing->plot.top);
+    g_string_append(canvas->panels, "plot -1");
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
         plot_data(canvas, event_names[kind], drawing->boxes[kind],
                   kind == EVENT_REJECTION ? "1:2 with points pt 2 ps 0.7 * marker lw 1.4"
@@ -267,7 +267,7 @@ static void plot(struct drawing *drawing, const struct scale *time)
     plot_data(canvas, "exits", drawing->exits,
               "1:2:(marker * (0.25 + $3 / 35.0)) with points pt 6 ps variable",
               looks[EVENT_THREAD].colour);
-    canvas_end_panel(canvas);
+    canvas_end_panel(canvas, "");
 }
 
 static void draw(struct canvas *canvas, const struct chart *chart)
@@ -297,14 +297,6 @@ static void draw(struct canvas *canvas, const struct chart *chart)
     time.min = 0;
     time.max = lanes->length_ns;
     plot(&drawing, &time);
-    g_array_unref(time.tics);
-}
-
-static char *explain(const struct chart *chart)
-{
-    (void)chart;
-    return g_strdup("Time runs from left to right. Each pool ran in a trial of its own, which "
-                    "recording slowed a little. A bar is never drawn thinner than a hairline.");
 }
 
 static void write_csv(GString *csv, const struct chart *chart)
@@ -325,31 +317,26 @@ static void write_csv(GString *csv, const struct chart *chart)
     }
 }
 
-static void free_lanes(void *content)
-{
-    struct lanes *lanes = content;
-    for (guint i = 0; i < lanes->pools->len; i++)
-        g_free(g_array_index(lanes->pools, struct pool, i).label);
-    g_array_unref(lanes->pools);
-    g_free(lanes);
-}
-
 struct chart *lanes_new(const char *title, double length_ns)
 {
-    static const struct chart_form form = {draw, explain, write_csv, free_lanes};
-    struct lanes lanes = {fmax(length_ns, 1), g_array_new(FALSE, FALSE, sizeof(struct pool))};
+    static const struct chart_form form = {
+        draw, write_csv,
+        .explanation = "Time runs from left to right. Each pool ran in a trial of its own, which "
+                       "recording slowed a little. A bar is never drawn thinner than a hairline."};
     struct chart *chart = chart_new(title, (struct axis){"Time", UNIT_DURATION});
+    struct lanes lanes = {fmax(length_ns, 1), chart_array(chart, sizeof(struct pool))};
     chart->form = &form;
-    chart->content = g_memdup2(&lanes, sizeof lanes);
+    chart->content = chart_own(chart, g_memdup2(&lanes, sizeof lanes), g_free);
     return chart;
 }
 
-void lanes_add(struct chart *chart, char *label, guint file, const struct event_window *window)
+void lanes_add(struct chart *chart, const char *label, guint file,
+               const struct event_window *window)
 {
     struct lanes *lanes = chart->content;
     double from_ns = facts_number(&window->about, "part_from_ns");
     struct pool pool = {
-        label, file, window, from_ns,
+        chart_printf(chart, "%s", label), file, window, from_ns,
         fmin(from_ns + lanes->length_ns, facts_number(&window->about, "part_to_ns"))};
     g_array_append_val(lanes->pools, pool);
 }

@@ -5,9 +5,11 @@
 
 #include "plots/draw/chart.h"
 
-/* The chart shows length_ns of each pool's recording, starting at its window's part_from_ns. */
+/* The chart shows `length_ns` of each pool's recording. Each excerpt starts at the time that the
+ * pool's event window records as "part_from_ns". */
 struct chart *lanes_new(const char *title, double length_ns);
-/* Adds a pool to the chart. Takes ownership of `label`, and borrows `window`. */
-void lanes_add(struct chart *chart, char *label, guint file, const struct event_window *window);
+/* Adds a pool to the chart. The chart borrows `window`. */
+void lanes_add(struct chart *chart, const char *label, guint file,
+               const struct event_window *window);
 
 #endif

@@ -79,14 +79,13 @@ void rank_grid_draw(struct canvas *canvas, const struct chart *chart)
     for (guint j = 0; j < group_at(rows, 0)->rows->len; j++)
         labels = MAX(labels, canvas_text_width(row_at(group_at(rows, 0), j)->label, FONT_NOTE));
     labels = MIN(labels, MAX(width * 3 / 10, width - GUTTER - count * narrowest)) + GUTTER;
+    /* If the columns do not fit across the page, split them evenly into several bands. */
     int fit = MAX(1, (width - labels) / MAX(narrowest, 1)), bands = MAX(1, (count + fit - 1) / fit);
     int across = MAX(1, (count + bands - 1) / bands);
     int pitch = MIN((width - labels) / across, WIDEST_CELL);
     for (int first = 0; first < count; first += across)
         put_band(canvas, rows, (guint)first, (guint)MIN(first + across, count),
                  canvas->left + labels, pitch);
-    /* gnuplot draws labels and boxes only as part of a plot, so add an empty plot. */
     canvas_start_panel(canvas, (struct box){canvas->left, 0, canvas->right, canvas->y});
-    g_string_append(canvas->panels, "unset border; unset tics; unset grid; plot [0:1][0:1] -1");
-    canvas_end_panel(canvas);
+    canvas_end_panel(canvas, "unset border; unset tics; unset grid; plot [0:1][0:1] -1");
 }

@@ -22,11 +22,6 @@ struct drawing {
     bool remarks_beside;
 };
 
-static bool is_side_by_side(const struct rows *rows)
-{
-    return rows->kind == ROWS_COLUMNS;
-}
-
 static void measure(struct drawing *drawing)
 {
     int labels = 0, remarks = 0;
@@ -39,7 +34,7 @@ static void measure(struct drawing *drawing)
     }
     const struct canvas *canvas = drawing->canvas;
     int width = canvas->right - canvas->left;
-    if (is_side_by_side(drawing->rows))
+    if (drawing->rows->kind == ROWS_COLUMNS)
         remarks = 0; /* The remarks go inside the columns. */
     drawing->remarks_beside = !canvas_is_narrow(canvas) || MAX(labels, remarks) <= width * 3 / 10;
     if (drawing->remarks_beside) {
@@ -81,7 +76,7 @@ static struct scale choose_scale(const struct drawing *drawing, const struct row
     if (rows->kind == ROWS_RATIOS) {
         widen(range, 1 / (1 + drawing->margin));
         widen(range, 1 + drawing->margin);
-    } else if (is_side_by_side(rows)) {
+    } else if (rows->kind == ROWS_COLUMNS) {
         /* Span at least a factor of three, so that a tie does not look like a contrast. */
         widen(range, 3 * range[0]);
     }
@@ -127,7 +122,8 @@ static void put_band(GString *out, double from, double to, int top, int bottom, 
         from, top, to, bottom, colour);
 }
 
-/* The rounds run from the top of the row to the bottom, so that a drift shows as a slope. */
+/* Adds a dot for each round. Later rounds are drawn lower in the row, so that drift over time shows
+ * as a slope. */
 static void add_dots(GString *dots, const struct chart_row *row, int y)
 {
     for (guint i = 0; i < row->rounds->len; i++) {
@@ -163,16 +159,6 @@ static void put_row(GString *out, GString *dots, enum rows_kind kind, const stru
                                row->value, y, DOT, colour);
 }
 
-/* Starts a panel whose y coordinates are the canvas's pixels. */
-static void start_panel(struct canvas *canvas, struct box box, enum unit unit,
-                        const struct scale *scale, bool labelled)
-{
-    canvas_start_panel(canvas, box);
-    canvas_axis(canvas, 'x', unit, scale, labelled);
-    g_string_append_printf(canvas->panels, "set border 1; unset ytics; set yrange [%d:%d]\n",
-                           box.bottom, box.top);
-}
-
 static void put_group(struct drawing *drawing, guint index)
 {
     struct canvas *canvas = drawing->canvas;
@@ -189,7 +175,7 @@ static void put_group(struct drawing *drawing, guint index)
     box.bottom = canvas->y;
 
     bool labelled = kind != ROWS_RATIOS || index + 1 == drawing->rows->groups->len;
-    start_panel(canvas, box, group->unit, &scale, labelled);
+    canvas_start_strip(canvas, box, group->unit, &scale, labelled);
     GString *out = canvas->panels;
     if (kind == ROWS_RATIOS) {
         put_band(out, 1 / (1 + drawing->margin), 1 + drawing->margin, box.top, box.bottom,
@@ -202,13 +188,9 @@ static void put_group(struct drawing *drawing, guint index)
         g_string_append_printf(
             out, "plot $rounds%u using 1:2:3 with points pt 7 ps 0.45 * marker lc rgb variable",
             index + 1);
-    } else {
-        /* gnuplot draws objects only as part of a plot, so add an empty plot. */
-        g_string_append(out, "plot -1");
     }
-    canvas_end_panel(canvas);
+    canvas_end_panel(canvas, dots->len ? "" : "plot -1");
     canvas->y += labelled ? TICS_HEIGHT : GROUP_GAP;
-    g_array_unref(scale.tics);
 }
 
 static int row_height(const struct drawing *drawing, const struct chart_row *row)
@@ -222,25 +204,23 @@ static void put_column(const struct drawing *drawing, const struct row_group *gr
 {
     struct canvas *canvas = drawing->canvas;
     /* The numbers are printed in a column of their own, where no marker or bar can cover them. */
-    struct box figures = {box.left, 0, box.left, 0};
+    struct box numbers = {box.left, 0, box.left, 0};
     for (guint i = 0; i < group->rows->len; i++)
-        figures.right =
-            MAX(figures.right, box.left + canvas_text_width(row_at(group, i)->remark, FONT_SMALL));
-    box.left = figures.right + REMARK_GAP;
+        numbers.right =
+            MAX(numbers.right, box.left + canvas_text_width(row_at(group, i)->remark, FONT_SMALL));
+    box.left = numbers.right + REMARK_GAP;
     struct scale scale = choose_scale(drawing, group, box.right - box.left);
-    start_panel(canvas, box, group->unit, &scale, true);
+    canvas_start_strip(canvas, box, group->unit, &scale, true);
     for (guint i = 0, top = (guint)box.top; i < group->rows->len; i++) {
         const struct chart_row *row = row_at(group, i);
         int middle = (int)top + row_height(drawing, row) / 2;
         put_row(canvas->panels, NULL, ROWS_COLUMNS, &scale, row, middle);
-        figures.top = middle - canvas_line_height(FONT_SMALL) / 2;
-        canvas_text(canvas, row->remark, figures, ALIGN_RIGHT,
+        numbers.top = middle - canvas_line_height(FONT_SMALL) / 2;
+        canvas_text(canvas, row->remark, numbers, ALIGN_RIGHT,
                     (struct font){FONT_SMALL.size, FONT_NOTE.colour});
         top += (guint)row_height(drawing, row);
     }
-    g_string_append(canvas->panels, "unset grid; plot -1");
-    canvas_end_panel(canvas);
-    g_array_unref(scale.tics);
+    canvas_end_panel(canvas, "unset grid; plot -1");
 }
 
 /* Draws the groups in [first, end) as columns beside one list of labels. Each column is `pitch`
@@ -278,6 +258,7 @@ static void put_side_by_side(struct drawing *drawing)
     drawing->plot.right = drawing->canvas->right;
     guint count = drawing->rows->groups->len;
     int room = drawing->plot.right - drawing->plot.left;
+    /* If the columns do not fit across the page, split them evenly into several bands. */
     guint fit = (guint)MAX(1, room / NARROWEST_COLUMN), bands = (count + fit - 1) / fit;
     g_assert(bands > 0);
     guint across = (count + bands - 1) / bands;
@@ -292,7 +273,7 @@ void row_layout_draw(struct canvas *canvas, const struct chart *chart)
 {
     struct drawing drawing = {.canvas = canvas, .rows = chart->content, .margin = chart->margin};
     measure(&drawing);
-    if (is_side_by_side(drawing.rows))
+    if (drawing.rows->kind == ROWS_COLUMNS)
         put_side_by_side(&drawing);
     else
         for (guint i = 0; i < drawing.rows->groups->len; i++)

@@ -52,40 +52,20 @@ static void write_csv(GString *csv, const struct chart *chart)
     }
 }
 
-static void free_rows(void *content)
-{
-    struct rows *rows = content;
-    for (guint i = 0; i < rows->groups->len; i++) {
-        struct row_group *group = group_at(rows, i);
-        for (guint j = 0; j < group->rows->len; j++) {
-            g_free(row_at(group, j)->label);
-            g_free(row_at(group, j)->remark);
-            g_clear_pointer(&row_at(group, j)->rounds, g_array_unref);
-        }
-        g_array_unref(group->rows);
-        g_free(group->name);
-        g_free(group->heading);
-    }
-    g_array_unref(rows->groups);
-    g_free(rows);
-}
-
 struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind)
 {
-    static const struct chart_form form = {row_layout_draw, explain, write_csv, free_rows};
-    static const struct chart_form ranks = {rank_grid_draw, explain, write_csv, free_rows};
-    struct rows *rows = g_new(struct rows, 1);
-    *rows = (struct rows){kind, g_array_new(FALSE, FALSE, sizeof(struct row_group))};
+    static const struct chart_form form = {row_layout_draw, write_csv, .explain = explain};
+    static const struct chart_form ranks = {rank_grid_draw, write_csv, .explain = explain};
     struct chart *chart = chart_new(title, x);
+    struct rows rows = {kind, chart_array(chart, sizeof(struct row_group))};
     chart->form = kind == ROWS_RANKS ? &ranks : &form;
-    chart->content = rows;
+    chart->content = chart_own(chart, g_memdup2(&rows, sizeof rows), g_free);
     return chart;
 }
 
 void rows_add_group(struct chart *chart, const char *name, const char *heading, enum unit unit)
 {
-    struct row_group group = {g_strdup(name), g_strdup(heading), unit,
-                              g_array_new(FALSE, FALSE, sizeof(struct chart_row))};
+    struct row_group group = {name, heading, unit, chart_array(chart, sizeof(struct chart_row))};
     g_array_append_val(((struct rows *)chart->content)->groups, group);
 }
 
@@ -95,7 +75,7 @@ void rows_add(struct chart *chart, struct chart_row row)
     g_array_append_val(group_at(rows, rows->groups->len - 1)->rows, row);
 }
 
-guint rows_length(const struct chart *chart)
+guint rows_height(const struct chart *chart)
 {
     const struct rows *rows = chart->content;
     guint length = 0;

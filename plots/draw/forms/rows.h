@@ -20,20 +20,21 @@ enum rows_kind {
     ROWS_RANKS,
 };
 
+/* The chart borrows the row's strings and rounds, so use chart_own or chart_printf for them. */
 struct chart_row {
-    char *label;
+    const char *label;
     guint file;
     struct style style;
     double value, low, high; /* Each is NAN if the row has no such value. */
     guint rank;              /* A rank of 0 means that the row is not ranked. */
     enum place place;        /* Meaningful only if the row has a rank. */
     GArray *rounds;          /* Each element is a struct round_value. The array may be NULL. */
-    char *remark;            /* Text that is shown beside the row. */
+    const char *remark;      /* Text that is shown beside the row. */
 };
 
 struct row_group {
-    char *name; /* The group's name in the CSV file. */
-    char *heading;
+    const char *name; /* The group's name in the CSV file. */
+    const char *heading;
     enum unit unit;
     GArray *rows; /* Each element is a struct chart_row. */
 };
@@ -58,12 +59,13 @@ static inline struct chart_row *row_at(const struct row_group *group, guint inde
 void rank_grid_draw(struct canvas *canvas, const struct chart *chart);
 void row_layout_draw(struct canvas *canvas, const struct chart *chart);
 
-/* The title of `x` stands under the last group. */
+/* Returns an empty chart. The title of `x` is drawn under the last group. */
 struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind);
+/* The chart borrows `name` and `heading`. */
 void rows_add_group(struct chart *chart, const char *name, const char *heading, enum unit unit);
-/* Adds the row to the last group, and takes ownership of the row's label, rounds and remark. */
+/* Adds the row to the last group. */
 void rows_add(struct chart *chart, struct chart_row row);
-/* Returns the chart's height so far, counted in rows. */
-guint rows_length(const struct chart *chart);
+/* Returns the chart's height so far, counted in rows and including the headings. */
+guint rows_height(const struct chart *chart);
 
 #endif

@@ -9,18 +9,6 @@
 #include "results/explain/titles.h"
 
 #include <math.h>
-#include <string.h>
-
-/* The conditions under which one file's part of a sweep ran. Defaults can change along a sweep:
- * more producers leave fewer workers, and threads are pinned only while each has a core. */
-struct conditions {
-    double fewest_workers, most_workers;
-    /* most_rounds is 0 if the file has no results in this sweep. */
-    size_t fewest_rounds, most_rounds;
-    GPtrArray *policies;
-    /* Set if the worker count changes along one pool's line, and not only between pools. */
-    bool workers_change;
-};
 
 /* Returns the pool's own worker count, which may differ from the case's. Returns NAN if the pool
  * has neither a `max` nor a `workers` key. */
@@ -28,27 +16,6 @@ static double workers_of(const struct result_pool *result)
 {
     return fmax(facts_number(&result->settings.pool_params, "max"),
                 facts_number(&result->settings.pool_params, "workers"));
-}
-
-static struct conditions find_conditions(const struct swept_cases *sweep, guint file)
-{
-    struct conditions found = {NAN, NAN, SIZE_MAX, 0, g_ptr_array_new(), false};
-    for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep_line_at(sweep, i);
-        for (guint j = 0; line->file == file && j < line->steps->len; j++) {
-            const struct result_pool *result = sweep_step_at(line, j)->result;
-            double workers = workers_of(result);
-            found.workers_change |= fabs(workers - workers_of(sweep_step_at(line, 0)->result)) > 0;
-            found.fewest_workers = fmin(found.fewest_workers, workers);
-            found.most_workers = fmax(found.most_workers, workers);
-            found.fewest_rounds = MIN(found.fewest_rounds, result->rounds);
-            found.most_rounds = MAX(found.most_rounds, result->rounds);
-            const char *policy = result->settings.pin;
-            if (*policy)
-                text_list_add_once(found.policies, policy);
-        }
-    }
-    return found;
 }
 
 static void append_count(GString *text, double least, double most, const char *noun)
@@ -74,19 +41,36 @@ static GString *describe_machine(const GPtrArray *sets, guint file)
 void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep, guint file,
                             bool with_workers)
 {
-    struct conditions found = find_conditions(sweep, file);
-    g_autoptr(GPtrArray) policies = found.policies;
-    if (found.most_rounds == 0)
+    /* The conditions can change along a sweep. For example, more producers leave fewer CPUs for
+     * workers, and threads are pinned only while each has a core. */
+    double fewest_workers = NAN, most_workers = NAN, fewest_rounds = NAN, most_rounds = NAN;
+    bool workers_change = false; /* The count changes along one pool's line. */
+    g_autoptr(GPtrArray) policies = g_ptr_array_new();
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep_line_at(sweep, i);
+        for (guint j = 0; line->file == file && j < line->steps->len; j++) {
+            const struct result_pool *result = sweep_step_at(line, j)->result;
+            double workers = workers_of(result);
+            workers_change |= fabs(workers - workers_of(sweep_step_at(line, 0)->result)) > 0;
+            fewest_workers = fmin(fewest_workers, workers);
+            most_workers = fmax(most_workers, workers);
+            fewest_rounds = fmin(fewest_rounds, (double)result->rounds);
+            most_rounds = fmax(most_rounds, (double)result->rounds);
+            if (*result->settings.pin)
+                text_list_add_once(policies, result->settings.pin);
+        }
+    }
+    if (!(most_rounds > 0))
         return;
     GString *text = describe_machine(sweep->sets, file);
     if (with_workers)
-        append_count(text, found.fewest_workers, found.most_workers, "worker");
+        append_count(text, fewest_workers, most_workers, "worker");
     for (guint i = 0; i < policies->len; i++)
         g_string_append_printf(text, "%s%s", i == 0 ? ", pinning: " : " or ",
                                text_list_at(policies, i));
-    append_count(text, (double)found.fewest_rounds, (double)found.most_rounds, "round");
+    append_count(text, fewest_rounds, most_rounds, "round");
     g_ptr_array_add(chart->sources, g_string_free(text, FALSE));
-    if (with_workers && found.workers_change && g_strcmp0(sweep->key, "workers") != 0)
+    if (with_workers && workers_change && g_strcmp0(sweep->key, "workers") != 0)
         chart_add_note(chart, "The number of workers also changes along this sweep.");
     if (policies->len > 1)
         chart_add_note(chart, "The pin policy also changes along this sweep.");
@@ -98,19 +82,6 @@ void caption_name(struct chart *chart, const struct result_case *each, const cha
     chart->a_case = each;
     chart->subtitle = key ? title_of_sweep(&each->id, key, other_key) : title_of_case(each);
     chart->exact = sweeps_name(&each->id, key, other_key);
-}
-
-void caption_add(struct chart *chart, const struct swept_cases *sweep)
-{
-    caption_name(chart, sweep->first, sweep->key, NULL);
-    for (guint i = 0; i < sweep->gaps->len; i++) {
-        const struct sweep_gap *gap = sweep->gaps->pdata[i];
-        g_autofree char *place =
-            sweep->key ? g_strdup_printf(" at %s=%s", sweep->key, gap->values->str) : g_strdup("");
-        chart_add_note(chart, "Not drawn: %s%s (%s).", gap->label, place, status_name(gap->status));
-    }
-    for (guint file = 0; file < sweep->sets->len; file++)
-        caption_add_conditions(chart, sweep, file, true);
 }
 
 void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep)
@@ -150,7 +121,6 @@ void caption_add_pool(struct chart *chart, const struct source *source,
                       const struct shown_pool *shown)
 {
     caption_add_machine(chart, source, shown->file);
-
     if (shown->pool->verdict.withheld)
         chart_add_note(chart, "Where two pools did different jobs, their verdict is inconclusive.");
     if (shown->pool->former_meaning)
@@ -158,7 +128,7 @@ void caption_add_pool(struct chart *chart, const struct source *source,
     bool counts_lateness = metric_counts_lateness(shown->pool->each->metric.name);
     const struct compared_pool *sides[] = {shown->pool, shown->pool->against};
     for (size_t i = 0; i < G_N_ELEMENTS(sides) && sides[i]; i++) {
-        g_autofree char *label = source_label(source->sets, shown->file, sides[i]->label);
+        const char *label = source_label(source, shown->file, sides[i]->label);
         if (notes_rejected_share(sides[i]) > 0 && !counts_lateness)
             chart_add_note(chart, "%s rejected tasks, which can make it look faster.", label);
         if (sides[i]->overloaded)
@@ -166,30 +136,6 @@ void caption_add_pool(struct chart *chart, const struct source *source,
         if (sides[i]->few_samples)
             chart_add_note(chart, "Some of these percentiles rest on too few samples.");
     }
-}
-
-GArray *caption_add_case(struct chart *chart, const struct source *source,
-                         const struct source_case *each)
-{
-    caption_name(chart, each->first, NULL, NULL);
-    GArray *pools = source_shown_pools(source, each);
-    g_autoptr(GString) absent = g_string_new(NULL);
-    for (guint i = 0; i < pools->len;) {
-        const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
-        caption_add_pool(chart, source, shown);
-        if (shown->pool->value.count) {
-            i++;
-            continue;
-        }
-        g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
-        enum trial_status status = shown->pool->result->failure.status;
-        g_string_append_printf(absent, "%s%s (%s)", absent->len ? ", " : "", label,
-                               status ? status_name(status) : "no value");
-        g_array_remove_index(pools, i);
-    }
-    if (absent->len)
-        chart_add_note(chart, "Not drawn: %s.", absent->str);
-    return pools;
 }
 
 void finding_add_text(struct chart *chart, const struct source *source, guint file, GString *text)
@@ -225,12 +171,12 @@ void finding_add_case(struct chart *chart, const struct source *source,
                             rankings->len > 1 ? NULL : place);
 }
 
-static const struct compared_case *seen_by(const struct compared_case *each, enum view view)
+static const struct compared_case *view_of(const struct compared_case *each, enum view view)
 {
     return each && view != VIEWS ? each->views[view] : each;
 }
 
-static const char *place_of(enum view view)
+static const char *opening_of(enum view view)
 {
     static const char *const places[VIEWS + 1] = {
         [VIEW_MEDIAN] = "for a typical task", [VIEW_P99] = "in the tail", [VIEW_CPU] = "in cost"};
@@ -241,7 +187,7 @@ void finding_add_view(struct chart *chart, const struct source *source,
                       const struct source_case *each, enum view view)
 {
     for (guint file = 0; file < source->sets->len; file++)
-        finding_add_case(chart, source, seen_by(each->in_file[file], view), place_of(view));
+        finding_add_case(chart, source, view_of(each->in_file[file], view), opening_of(view));
 }
 
 void finding_add_sweep(struct chart *chart, const struct source *source,
@@ -257,9 +203,9 @@ void finding_add_sweep(struct chart *chart, const struct source *source,
         for (guint i = 0; longest && i < longest->steps->len; i++) {
             const struct compared_case *each = sweep_step_at(longest, i)->pool->each;
             g_autofree char *place =
-                sweep->key ? title_of_setting(each, sweep->key) : g_strdup(place_of(view));
+                sweep->key ? title_of_setting(each, sweep->key) : g_strdup(opening_of(view));
             if (i == 0 || i + 1 == longest->steps->len)
-                finding_add_case(chart, source, seen_by(each, view), place);
+                finding_add_case(chart, source, view_of(each, view), place);
         }
     }
 }

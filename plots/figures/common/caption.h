@@ -1,8 +1,9 @@
-/* Writes a chart's subtitle and notes, which say what was measured and on which machine. */
+/* Writes the text round a chart: the subtitle, the notes, the machines and the finding. A finding
+ * is a few sentences on what the chart shows in this run. The run's summary uses the same code for
+ * its sentences, so the two always agree. */
 #ifndef PLOTS_FIGURES_COMMON_CAPTION_H
 #define PLOTS_FIGURES_COMMON_CAPTION_H
 
-#include "plots/data/source.h"
 #include "plots/data/sweep.h"
 #include "plots/draw/chart.h"
 
@@ -10,10 +11,6 @@
  * left out of both texts, and either key may be NULL. */
 void caption_name(struct chart *chart, const struct result_case *each, const char *key,
                   const char *other_key);
-
-/* Sets the chart's subtitle, adds a note for each pool that is not drawn, and adds a line that
- * describes each file's machine. */
-void caption_add(struct chart *chart, const struct swept_cases *sweep);
 
 /* Adds a line that gives the machine, workers, pinning and rounds of one file. */
 void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep, guint file,
@@ -23,9 +20,11 @@ void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep
  * better. */
 void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep);
 
-/* Adds a note that names the case's pools that have no join or loop of their own. */
+/* Adds a note that names the pools that ran the case on poolbench's fallback join or loop, because
+ * they have none of their own. */
 void caption_add_stand_ins(struct chart *chart, const struct result_case *each);
 
+/* Adds a line that describes the file's machine, unless the chart already has that line. */
 void caption_add_machine(struct chart *chart, const struct source *source, guint file);
 
 /* Adds a line for the pool's machine, and a note for each reason to doubt the pool's value. Use
@@ -33,17 +32,11 @@ void caption_add_machine(struct chart *chart, const struct source *source, guint
 void caption_add_pool(struct chart *chart, const struct source *source,
                       const struct shown_pool *shown);
 
-/* For a chart of one case, sets the subtitle and calls caption_add_pool for each pool. Returns the
- * pools (struct shown_pool) that have a value, and names the others in a note. The caller unrefs
- * the array. */
-GArray *caption_add_case(struct chart *chart, const struct source *source,
-                         const struct source_case *each);
-
 /* Adds a sentence that says which of the shown pools is best. The sentence opens with `place`, or
  * with the title of the ranking's case if `place` is NULL. */
 void finding_add_ranking(struct chart *chart, const struct source *source,
                          const struct ranking *ranking, const char *place);
-/* Calls finding_add_ranking for each ranking of a case or a view. `each` may be NULL. */
+/* Calls finding_add_ranking for each ranking of the case. Does nothing if `each` is NULL. */
 void finding_add_case(struct chart *chart, const struct source *source,
                       const struct compared_case *each, const char *place);
 /* Adds a sentence for each file that says which pool is best on the case. The pools are ranked by

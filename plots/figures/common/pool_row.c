@@ -5,15 +5,20 @@
 
 #include <math.h>
 
-struct chart_row pool_row(const struct source *source, GHashTable *palette,
-                          const struct shown_pool *shown)
+struct chart_row pool_row(struct chart *chart, const struct shown_pool *shown)
 {
-    return (struct chart_row){.label = source_label(source->sets, shown->file, shown->pool->label),
+    return (struct chart_row){.label = chart_printf(chart, "%s", shown->label),
                               .file = shown->file,
-                              .style = palette_style(palette, shown->pool->label),
+                              .style = shown->style,
+                              .remark = "",
                               .value = NAN,
                               .low = NAN,
                               .high = NAN};
+}
+
+bool pool_has_value(const struct compared_pool *pool)
+{
+    return pool->value.count > 0;
 }
 
 static char *format(enum unit unit, double value)
@@ -27,8 +32,8 @@ static char *format(enum unit unit, double value)
                          value);
 }
 
-void pool_column_add(struct chart *chart, const struct source *source, const GArray *pools,
-                     struct axis axis, const struct quartiles *values)
+void pool_column_add(struct chart *chart, const GArray *pools, struct axis axis,
+                     const struct quartiles *values)
 {
     bool any = false;
     for (guint i = 0; i < pools->len; i++)
@@ -36,36 +41,53 @@ void pool_column_add(struct chart *chart, const struct source *source, const GAr
     if (!any)
         return;
     rows_add_group(chart, axis.title, axis.title, axis.unit);
-    g_autoptr(GHashTable) palette = palette_new(source->sets);
     for (guint i = 0; i < pools->len; i++) {
-        struct chart_row row =
-            pool_row(source, palette, &g_array_index(pools, struct shown_pool, i));
+        struct chart_row row = pool_row(chart, shown_pool_at(pools, i));
         if (values[i].count) {
             row.value = values[i].median;
             row.low = values[i].low_quartile;
             row.high = values[i].high_quartile;
+            row.remark = chart_own(chart, format(axis.unit, row.value), g_free);
         }
-        row.remark = values[i].count ? format(axis.unit, values[i].median) : g_strdup("");
         rows_add(chart, row);
     }
+}
+
+static void add_caption(struct chart *chart, const struct source *source,
+                        const struct source_case *each)
+{
+    caption_name(chart, each->first, NULL, NULL);
+    g_autoptr(GArray) pools = source_shown_pools(source, each, NULL);
+    g_autoptr(GString) absent = g_string_new(NULL);
+    for (guint i = 0; i < pools->len; i++) {
+        const struct shown_pool *shown = shown_pool_at(pools, i);
+        caption_add_pool(chart, source, shown);
+        enum trial_status status = shown->pool->result->failure.status;
+        if (!pool_has_value(shown->pool))
+            g_string_append_printf(absent, "%s%s (%s)", absent->len ? ", " : "", shown->label,
+                                   status ? status_name(status) : "no value");
+    }
+    if (absent->len)
+        chart_add_note(chart, "Not drawn: %s.", absent->str);
+    caption_add_stand_ins(chart, each->first);
 }
 
 struct chart *pool_columns_add(GPtrArray *charts, const char *title, const struct source *source,
                                const struct source_case *each, const struct quantity *columns)
 {
     struct chart *chart = rows_new(title, (struct axis){"", UNIT_COUNT}, ROWS_COLUMNS);
-    g_autoptr(GArray) pools = caption_add_case(chart, source, each);
+    g_autoptr(GArray) pools = source_shown_pools(source, each, pool_has_value);
     g_autofree struct quartiles *values = g_new0(struct quartiles, pools->len);
     for (; columns->axis.title; columns++) {
         for (guint i = 0; i < pools->len; i++)
-            values[i] = quantity_of(columns, g_array_index(pools, struct shown_pool, i).pool);
-        pool_column_add(chart, source, pools, columns->axis, values);
+            values[i] = quantity_of(columns, shown_pool_at(pools, i)->pool);
+        pool_column_add(chart, pools, columns->axis, values);
     }
-    if (rows_length(chart) == 0) {
+    if (rows_height(chart) == 0) {
         chart_free(chart);
         return NULL;
     }
-    caption_add_stand_ins(chart, each->first);
+    add_caption(chart, source, each);
     g_ptr_array_add(charts, chart);
     return chart;
 }

@@ -1,12 +1,13 @@
 #include "plots/figures/common/sweep_chart.h"
 
 #include "plots/figures/common/caption.h"
+#include "results/analysis/sweeps.h"
 #include "results/explain/titles.h"
 
 #include <math.h>
 
-/* Each pool has its own ideal queue, since it has its own service times. With more pools than this,
- * only the first pool of each worker count gets a guide curve for its ideal queue. */
+/* Each pool has its own ideal queue, because each has its own service times. In a chart with more
+ * lines than MOST_GUIDES, pools with the same worker count share the first one's guide. */
 enum { MOST_GUIDES = 2 };
 
 static bool has_ideal(const struct sweep_line *line)
@@ -23,7 +24,8 @@ static double workers_of(const struct sweep_line *line)
     return result_pool_quartiles(sweep_step_at(line, 0)->result, METRIC_IDEAL_WORKERS).median;
 }
 
-struct curve *ideal_add_guide(struct chart *chart, const struct swept_cases *sweep, guint index)
+struct curve *sweep_chart_add_ideal(struct chart *chart, const struct swept_cases *sweep,
+                                    guint index)
 {
     const struct sweep_line *line = sweep_line_at(sweep, index);
     if (!has_ideal(line))
@@ -55,8 +57,32 @@ struct quantity quantity_of_case(const struct compared_case *each)
         {title_of_axis(each), chart_unit_of(each->metric)}, each->metric.name, NULL};
 }
 
-struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
-                          struct axis x)
+/* Adds a note for each pool and status that left gaps, with the key's values at those gaps. */
+static void note_gaps(struct chart *chart, const struct swept_cases *sweep)
+{
+    for (guint i = 0; i < sweep->gaps->len; i++) {
+        const struct shown_pool *gap = shown_pool_at(sweep->gaps, i);
+        enum trial_status status = gap->pool->result->failure.status;
+        g_autoptr(GString) values = g_string_new(NULL);
+        for (guint j = 0; sweep->key && j < sweep->gaps->len; j++) {
+            const struct shown_pool *other = shown_pool_at(sweep->gaps, j);
+            if (other->pool->result->failure.status != status ||
+                !g_str_equal(other->label, gap->label))
+                continue;
+            const struct fact *value = sweeps_assignment(&other->pool->owner->id, sweep->key);
+            if (values->len)
+                g_string_append(values, ", ");
+            else
+                g_string_printf(values, " at %s=", sweep->key);
+            g_string_append(values, value ? value->text : "its default");
+        }
+        /* Every gap of one pool and status gives the same note, and the chart keeps one copy. */
+        chart_add_note(chart, "Not drawn: %s%s (%s).", gap->label, values->str,
+                       status_name(status));
+    }
+}
+
+struct chart *sweep_chart(const struct swept_cases *sweep, const char *title, struct axis x)
 {
     struct chart *chart = chart_new(title, x);
     for (guint i = 0; i < sweep->lines->len; i++) {
@@ -64,11 +90,14 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
         bool reference = g_strcmp0(sweep->key, "workers") == 0 &&
                          sweep_step_at(line, 0)->result->settings.reference;
         g_autofree char *label = g_strconcat(line->label, reference ? " (reference)" : "", NULL);
-        chart_add_curve(chart, label, palette_style(palette, line->pool), line->file);
+        chart_add_curve(chart, label, line->style, line->file);
         if (reference)
             chart_add_note(chart, "A reference has no worker count to set.");
     }
-    caption_add(chart, sweep);
+    caption_name(chart, sweep->first, sweep->key, NULL);
+    note_gaps(chart, sweep);
+    for (guint file = 0; file < sweep->sets->len; file++)
+        caption_add_conditions(chart, sweep, file, true);
     return chart;
 }
 
@@ -87,12 +116,11 @@ static void add_points(struct curve *curve, const struct sweep_line *line,
 
 static void note_few_samples(struct chart *chart, const struct sweep_line *line, double percentile)
 {
-    for (guint i = 0; i < line->steps->len; i++)
-        if (!metric_percentile_is_backed(
-                fmin(result_pool_median(sweep_step_at(line, i)->result, METRIC_TASKS_TIMED),
-                     INFINITY),
-                percentile))
+    for (guint i = 0; i < line->steps->len; i++) {
+        double samples = result_pool_median(sweep_step_at(line, i)->result, METRIC_TASKS_TIMED);
+        if (!isnan(samples) && !metric_percentile_is_backed(samples, percentile))
             chart_add_note(chart, "Some of these percentiles rest on too few samples.");
+    }
 }
 
 void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep,
@@ -105,7 +133,7 @@ void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep_line_at(sweep, i);
         add_points(chart_curve_at(chart, i), line, quantities);
-        struct curve *guide = is_latency ? ideal_add_guide(chart, sweep, i) : NULL;
+        struct curve *guide = is_latency ? sweep_chart_add_ideal(chart, sweep, i) : NULL;
         if (guide)
             add_points(guide, line, quantities);
         if (is_latency)
@@ -114,4 +142,22 @@ void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep
     if (is_latency)
         caption_add_rejections(chart, sweep);
     caption_add_stand_ins(chart, sweep->first);
+}
+
+void sweep_chart_add_rings(struct chart *chart, const struct swept_cases *sweep,
+                           bool (*is_ringed)(const struct sweep_step *step), const char *note)
+{
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep_line_at(sweep, i);
+        const GArray *points = chart_curve_at(chart, i)->points[0];
+        for (guint step = 0, j = 0; step < line->steps->len && j < points->len; step++) {
+            struct point *point = point_at(points, j);
+            if (point->x != sweep_step_at(line, step)->x)
+                continue; /* This step had no value, so it has no point. */
+            j++;
+            point->ringed = is_ringed(sweep_step_at(line, step));
+            if (point->ringed)
+                chart_add_note(chart, "%s", note);
+        }
+    }
 }
