@@ -14,8 +14,8 @@ struct task_record {
     struct batch *batch;
     int value;
     /* Bits of enum fate. Accesses are relaxed, so that the check adds no ordering that could hide a
-     * pool's race. Relaxed order is enough, because the later of two updates of one word always
-     * sees the earlier. */
+     * pool's race. Relaxed order still catches a double run, because an atomic read-modify-write
+     * always sees the latest value. */
     atomic_uint fate;
 };
 

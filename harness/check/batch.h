@@ -1,6 +1,6 @@
 /* A batch is a group of tasks that are submitted and awaited together. Every task has its own
- * record, so in any property a task that runs twice, or runs after being rejected, fails the probe
- * at once. A task has "settled" once it has finished or been rejected. */
+ * record, so the probe fails at once if a task runs twice or runs after being rejected. A task has
+ * "settled" once it has finished or been rejected. */
 #ifndef HARNESS_CHECK_BATCH_H
 #define HARNESS_CHECK_BATCH_H
 
@@ -34,8 +34,8 @@ struct batch *batch_new(struct pool *pool, batch_body_fn body, void *context);
 
 /* Offers one task to the pool. Returns false if the pool rejects the task. */
 bool batch_offer(struct batch *batch, int value);
-/* Offers new tasks until one is accepted. A task must not call this, because that task may itself
- * be what keeps the pool full. */
+/* Offers new tasks until the pool accepts one. Do not call this from a task: the pool may stay full
+ * until that task ends. */
 void batch_submit(struct batch *batch, int value);
 /* Waits until every task has settled, including tasks that other tasks offer. */
 void batch_await(struct batch *batch);

@@ -1,5 +1,5 @@
-/* Blockers are tasks that sleep until a gate opens. They need no CPU to overlap, so the number that
- * run at once depends only on the pool. */
+/* Blockers are tasks that sleep until a gate opens. A sleeping task needs no CPU, so the number of
+ * blockers that run at once depends on the pool and not on the machine. */
 #ifndef HARNESS_CHECK_BLOCKERS_H
 #define HARNESS_CHECK_BLOCKERS_H
 
@@ -19,9 +19,9 @@ struct blockers_plan {
     int quorum; /* This many tasks (at least 1) must run at once, or the probe stalls. */
     /* Tasks beyond the quorum, up to this total, are offered once each while the gate is shut. */
     int total;
-    /* If true, only blockers_release opens the gate. If false, the task that completes the quorum
-     * opens the gate once the other threads are idle, so the submitter may safely block in a full
-     * queue or in destroy. */
+    /* If `held` is true, only blockers_release opens the gate. Otherwise the last task of the
+     * quorum opens the gate as soon as the other threads are idle. The submitter can then block in
+     * a full queue, or in destroy, without a deadlock. */
     bool held;
 };
 
@@ -35,7 +35,8 @@ struct blockers {
 };
 
 /* Submits blockers, and returns once the quorum is running and the rest have been offered. Returns
- * NULL if the pool keeps running the tasks on the submitter, where they must not block. */
+ * NULL if the pool keeps running the tasks on the submitting thread, because blocking that thread
+ * would hang the probe. */
 struct blockers *blockers_gather(struct pool *pool, struct blockers_plan plan);
 /* Like blockers_gather, but skips the property instead of returning NULL. */
 struct blockers *blockers_gather_or_skip(struct pool *pool, struct blockers_plan plan);

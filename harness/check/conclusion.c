@@ -76,7 +76,7 @@ void conclusion_skip(const char *reason)
     abandon((struct failure){STATUS_UNSUPPORTED, (char *)reason, false}, NULL);
 }
 
-/* The caller holds the mutex. */
+/* Prefixes `seen` with the current stage. The caller holds the mutex. */
 static struct failure failure_at_stage(enum trial_status status, const char *seen)
 {
     return (struct failure){

@@ -13,7 +13,7 @@
 enum { CONCLUSION_TEXT_BYTES = 256 };
 
 struct conclusion {
-    int64_t count;
+    int64_t count; /* The number of tasks, items or pools that the probe tested, or 0. */
     char remark[CONCLUSION_TEXT_BYTES];
 };
 

@@ -31,7 +31,7 @@ int64_t event_count_read(struct event_count *events)
     return atomic_load(&events->count);
 }
 
-/* With a NULL deadline, this waits for ever. */
+/* Returns whether the count reached `target`. A NULL deadline means no time limit. */
 static bool await_until(struct event_count *events, int64_t target, const struct timespec *deadline)
 {
     if (event_count_read(events) >= target)

@@ -1,4 +1,4 @@
-/* A count that only rises, and that any number of threads can sleep on. */
+/* A counter that only rises. Any number of threads can sleep until it reaches a target. */
 #ifndef HARNESS_CHECK_EVENT_COUNT_H
 #define HARNESS_CHECK_EVENT_COUNT_H
 

@@ -17,7 +17,8 @@ void jitter_leave_cpu(int cpu)
         return;
     cpu_set_t others = allowed;
     CPU_CLR(cpu, &others);
-    /* The mask is put back at once, since the pool's new threads inherit it. */
+    /* Narrowing the affinity mask moves the thread. Restore the mask at once, or the pool's new
+     * threads would inherit the narrow one. */
     if (sched_setaffinity(0, sizeof others, &others) == 0)
         sched_setaffinity(0, sizeof allowed, &allowed);
 }

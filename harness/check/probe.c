@@ -91,6 +91,7 @@ struct driver {
     struct event_count done;
 };
 
+/* Runs the property on its own thread, so that the main thread is free to report a stall. */
 static void *drive(void *arg)
 {
     struct driver *driver = arg;
@@ -108,16 +109,7 @@ static void *drive(void *arg)
     return NULL;
 }
 
-static void begin_threads(void)
-{
-    static struct pinning anywhere = {
-        .producer_count = PROBE_PRODUCERS, .worker_count = 1, .workers = {ANY_CPU}};
-    for (int i = 0; i < PROBE_PRODUCERS; i++)
-        anywhere.producers[i] = ANY_CPU;
-    threads_begin(&anywhere);
-}
-
-bool driver_run(GError **error)
+bool probe_run(GError **error)
 {
     static struct driver driver;
     if (!child_receive(&driver.request, sizeof driver.request, error))
@@ -130,7 +122,11 @@ bool driver_run(GError **error)
     if (!watchdog_begin())
         conclusion_fail("check needs /proc/self/task to watch the threads; mount /proc");
     batch_begin();
-    begin_threads();
+    static struct pinning anywhere = {
+        .producer_count = PROBE_PRODUCERS, .worker_count = 1, .workers = {ANY_CPU}};
+    for (int i = 0; i < PROBE_PRODUCERS; i++)
+        anywhere.producers[i] = ANY_CPU;
+    threads_begin(&anywhere);
     event_count_init(&driver.done);
 
     pthread_t thread = probe_start_thread(0, drive, &driver);

@@ -21,7 +21,8 @@ struct probe {
 /* These functions create and destroy the pool, and fail the probe if the call fails or hangs. */
 struct pool *probe_create(const struct probe *probe);
 void probe_destroy(struct pool *pool);
-/* Starts the producer with that index on a new thread, or fails the probe. */
+/* Runs body(arg) on a new thread, as producer number `producer`. Fails the probe if the thread
+ * cannot start. */
 pthread_t probe_start_thread(int producer, void *(*body)(void *), void *arg);
 
 /* Returns how many tasks the pool, as configured, must be able to run at once. */
@@ -34,8 +35,7 @@ enum { PROPERTY_MAX_SIZES = 6 };
 struct property {
     const char *name;
     const char *summary;
-    /* The message to print if the property holds. The probe's count, if any, is printed before
-     * it. */
+    /* The message to print if the property holds. It follows the count that `probe` returns. */
     const char *held;
     /* The worker counts to try, in rising order. Unused entries are 0. */
     int sizes[PROPERTY_MAX_SIZES];
@@ -66,7 +66,8 @@ extern const struct property property_for;
 /* Returns why the property does not apply to the design, or NULL if it applies. */
 const char *property_obstacle(const struct property *property, const struct pool_design *design);
 
-/* The struct is sent as raw bytes, since both ends are the same program. */
+/* What the parent sends to a probe's process. The struct is sent as raw bytes, because both ends
+ * are the same program. */
 struct probe_request {
     struct pool_address pool;
     struct pool_config config;
@@ -76,6 +77,6 @@ struct probe_request {
 
 /* The main function of a probe's process. It normally ends the process, and returns false only if
  * no request arrives. */
-bool driver_run(GError **error);
+bool probe_run(GError **error);
 
 #endif

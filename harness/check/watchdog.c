@@ -59,7 +59,8 @@ int64_t watchdog_cpu_ns(void)
     return timing_read(CLOCK_PROCESS_CPUTIME_ID) - timing_read(own_clock);
 }
 
-/* A thread that has just ended, or that waits for the disk, is not asleep. */
+/* Returns whether the thread is in the kernel's state S. A thread that has just ended, or that
+ * waits for the disk, does not count as asleep. */
 static bool is_asleep(const char *thread_id)
 {
     char path[64], line[64] = "";
@@ -91,8 +92,8 @@ bool watchdog_others_asleep(void)
 
 void watchdog_await_rest(void)
 {
-    /* The threads are read one by one, so a single sample can miss work that passes between two of
-     * them. Require several quiet samples in a row. */
+    /* A sample reads the threads' states one by one. It can find every thread asleep while one
+     * thread is in fact waking another, so require several quiet samples in a row. */
     int64_t give_up = watchdog_cpu_ns() + REST_CPU_NS;
     for (int quiet = 0; quiet < REST_SAMPLES && watchdog_cpu_ns() < give_up;) {
         watchdog_sleep(REST_SAMPLE_NS);
@@ -108,9 +109,8 @@ static int64_t stall_cpu_ns(void)
 
 const char *watchdog_watch(struct event_count *done)
 {
-    /* These counters restart whenever the pool makes progress. The samples that find every thread
-     * asleep need not be consecutive, or a pool that polls on a timer would never be found
-     * stuck. */
+    /* These counters restart whenever the pool makes progress. samples_asleep does not restart when
+     * a thread wakes, because a stuck pool may still wake now and then to poll. */
     int samples = 0, samples_asleep = 0;
     int64_t cpu_before = 0;
     while (!event_count_await_for(done, 1, SAMPLE_NS)) {

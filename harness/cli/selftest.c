@@ -8,15 +8,14 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
-static const char details[] =
-    "It takes about two minutes, and wants an otherwise idle machine. The checks:\n"
-    "  floor      The harness's own cost per task is small, however many threads there are.\n"
-    "  identical  A pool is not called different from itself.\n"
-    "  handicap   A pool with 5% more work in each task is called worse.\n"
-    "  pauses     A pool that stops for 30 ms in every 100 is called worse, by that much.\n"
-    "  ageing     So is a pool that slows to half its speed after 100 ms.\n"
-    "  stall      A stall of the submitter shows in the tail, at its true size.\n"
-    "  queue      One worker's mean wait is that of an ideal queue.\n";
+static char *describe_checks(void)
+{
+    GString *text = g_string_new(
+        "It takes about two minutes, and wants an otherwise idle machine. The checks:\n");
+    for (const struct known_answer *answer = known_answers; answer->name; answer++)
+        g_string_append_printf(text, "  %-9s  %s\n", answer->name, answer->summary);
+    return g_string_free(text, FALSE);
+}
 
 static void die_with_parent(void *unused)
 {
@@ -24,8 +23,8 @@ static void die_with_parent(void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-/* Runs the check through `poolbench run`, as a user would. If that fails, prints its standard error
- * and returns false. */
+/* Runs `poolbench run` with the check's arguments, as a user would. If the run fails, prints the
+ * run's standard error and returns false. */
 static bool run_quietly(const struct known_answer *answer, const char *path, GString *saw)
 {
     g_autofree char *quoted = g_shell_quote(path);
@@ -76,14 +75,14 @@ static const struct known_answer *choose_answer(const char *word, GError **error
     return index < 0 ? NULL : &known_answers[index];
 }
 
-static enum exit_status check_all(const GPtrArray *chosen, const char *folder)
+static enum exit_status check_all(const GArray *chosen, const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, "selftest.json", NULL);
     g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     bool passed = true;
     child_catch_interrupts();
     for (guint i = 0; i < chosen->len && !child_interrupted(); i++)
-        passed &= check(chosen->pdata[i], path);
+        passed &= check(&g_array_index(chosen, struct known_answer, i), path);
     g_remove(path);
     g_remove(journal);
     g_rmdir(folder);
@@ -92,17 +91,18 @@ static enum exit_status check_all(const GPtrArray *chosen, const char *folder)
 
 static enum exit_status selftest_main(int argc, char **argv, GError **error)
 {
+    g_autofree char *details = describe_checks();
     if (!command_parse(&command_selftest, (const GOptionEntry[]){{0}}, details, &argc, &argv,
                        error))
         return EXIT_USAGE;
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(struct known_answer));
     for (const struct known_answer *answer = known_answers; argc == 1 && answer->name; answer++)
-        g_ptr_array_add(chosen, (void *)answer);
+        g_array_append_vals(chosen, answer, 1);
     for (int i = 1; i < argc; i++) {
         const struct known_answer *answer = choose_answer(argv[i], error);
         if (!answer)
             return EXIT_USAGE;
-        g_ptr_array_add(chosen, (void *)answer);
+        g_array_append_vals(chosen, answer, 1);
     }
     g_autofree char *folder = g_dir_make_tmp("poolbench-XXXXXX", error);
     if (!folder) {

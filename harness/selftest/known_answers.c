@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* The most that the harness itself may cost per task. Handing a task to another core costs more, so
- * the harness cannot hide the cost of a hand-over. */
+/* The most that the harness itself may cost per task. Handing a task to another core takes longer
+ * than this, so the harness's cost is too small to hide that of a hand-over. */
 static const double HIGHEST_FLOOR_NS = 10;
 static const double MOST_HANDICAP_RATIO = 1.08, TOLERANCE = 0.10;
 
@@ -14,8 +14,9 @@ static const struct compared_pool *last_pool(const struct compared_case *each)
     return &each->pools[each->pool_count - 1];
 }
 
-/* Checks the harness's own cost per task. The case with many producers is judged by CPU time,
- * because they may run in parallel. The limit on growth allows for their context switches. */
+/* Checks the harness's own cost per task, with one producer and with 64. The two are compared by
+ * CPU time, because the 64 producers may run in parallel. most_growth allows for their context
+ * switches. */
 static bool judge_floor(const struct analysis *analysis, GString *saw)
 {
     const double most_growth = 1.5;
@@ -59,15 +60,15 @@ static bool judge_handicap(const struct analysis *analysis, GString *saw)
     return verdict->kind == VERDICT_HIGHER && verdict->ratio < MOST_HANDICAP_RATIO;
 }
 
-static bool judge_planted(const struct analysis *analysis, const char *fault, double right,
+static bool judge_planted(const struct analysis *analysis, const char *fault, double expected,
                           GString *saw)
 {
     const struct verdict *verdict = &last_pool(&analysis->cases[0])->verdict;
     g_string_printf(
         saw,
         "a pool that %s was called %s, at %.2f times; it must be worse, and within 10%% of %.2f",
-        fault, verdict_word(verdict->kind, METRIC_LOWER), verdict->ratio, right);
-    return verdict->kind == VERDICT_HIGHER && fabs(verdict->ratio / right - 1) <= TOLERANCE;
+        fault, verdict_word(verdict->kind, METRIC_LOWER), verdict->ratio, expected);
+    return verdict->kind == VERDICT_HIGHER && fabs(verdict->ratio / expected - 1) <= TOLERANCE;
 }
 
 static bool judge_pauses(const struct analysis *analysis, GString *saw)
@@ -76,8 +77,8 @@ static bool judge_pauses(const struct analysis *analysis, GString *saw)
                          (double)PLANTED_PERIOD_MS / (PLANTED_PERIOD_MS - PLANTED_PAUSE_MS), saw);
 }
 
-/* Expect the full slowdown of 2: with the default horizon, the pool starts to slow at about the end
- * of the warm-up. */
+/* The planted pool slows to half speed at about the end of the warm-up, so the whole measurement
+ * should show a slowdown of 2. */
 static bool judge_ageing(const struct analysis *analysis, GString *saw)
 {
     return judge_planted(analysis, "ages", 2, saw);
@@ -113,26 +114,27 @@ static bool judge_queue(const struct analysis *analysis, GString *saw)
 }
 
 const struct known_answer known_answers[] = {
-    {"floor", "--pool inline --workload flood --sweep producers=1,64 --time 200ms --rounds 5",
-     judge_floor},
-    {"identical",
+    {"floor", "The harness's own cost per task is small, however many threads there are.",
+     "--pool inline --workload flood --sweep producers=1,64 --time 200ms --rounds 5", judge_floor},
+    {"identical", "A pool is not called different from itself.",
      "--pool jdk8 --pool jdk8 --budget 15s --workload flood --workload flood:work=2us "
-     "--workload flood:producers=2 --workload fanout --workload pingpong:gap=50us --workload "
-     "saturate "
-     "--workload lifecycle --workload open:rate=40000",
+     "--workload flood:producers=2 --workload fanout --workload pingpong:gap=50us "
+     "--workload saturate --workload lifecycle --workload open:rate=40000",
      judge_identical},
-    {"handicap",
+    {"handicap", "A pool with 5% more work in each task is called worse.",
      "--pool jdk8 --pool jdk8:handicap=5% --workload flood:work=2us --sweep workers=1 "
      "--margin 2% --precision 1% --budget 15s",
      judge_handicap},
-    {"pauses", "--pool selftest-sound --pool selftest-pauses --workload flood:work=2us --rounds 8",
+    {"pauses", "A pool that stops for 30 ms in every 100 is called worse, by that much.",
+     "--pool selftest-sound --pool selftest-pauses --workload flood:work=2us --rounds 8",
      judge_pauses},
-    {"ageing", "--pool selftest-sound --pool selftest-ages --workload flood:work=2us --rounds 8",
+    {"ageing", "So is a pool that slows to half its speed after 100 ms.",
+     "--pool selftest-sound --pool selftest-ages --workload flood:work=2us --rounds 8",
      judge_ageing},
-    {"stall",
+    {"stall", "A stall of the submitter shows in the tail, at its true size.",
      "--pool jdk8 --workload open:rate=2000,arrival=constant,stall=100ms --time 1s --rounds 3",
      judge_stall},
-    {"queue", "--pool jdk8:workers=1 --workload open:rate=700,work=1ms --time 4s --rounds 5",
-     judge_queue},
+    {"queue", "One worker's mean wait is that of an ideal queue.",
+     "--pool jdk8:workers=1 --workload open:rate=700,work=1ms --time 4s --rounds 5", judge_queue},
     {0},
 };

@@ -6,6 +6,7 @@
 
 struct known_answer {
     const char *name;
+    const char *summary;   /* A sentence for --help. */
     const char *arguments; /* The arguments to pass to `poolbench run`. */
     /* Returns whether the check passed, and describes in `saw` what it found and what it expected.
      * The analysis has at least one case, and no failure. */

@@ -80,7 +80,7 @@ static char *run_wrapped(const char *wrapper, const char *arguments, int status)
     return program_run(wrapper, line, status);
 }
 
-/* Out of reach of gdb, which would add a second to each hang. */
+/* Runs `check` where it cannot find gdb, which would add a second to each hang. */
 static char *run_check(const char *arguments, int status)
 {
     return run_wrapped("env PATH=/nonexistent", arguments, status);
@@ -122,7 +122,8 @@ static void test_stop_flag_without_the_lock(void)
         g_test_skip("the race needs two CPUs");
         return;
     }
-    /* It ends at the first hang, as a rule in the first pass. The time is for a crowded machine. */
+    /* The check stops at the first hang, usually in its first round. The long time limit is for a
+     * busy machine. */
     g_autofree char *output = run_check("--pool racy.so --only destroy --time 2m", 1);
     expect_line(output, "racy.so +destroy +FAILED .*destroy did not return.*");
 }

@@ -16,8 +16,7 @@ struct figure {
 
     /* By default, the figure gets one chart for each sweep that `query` finds. */
     struct sweep_query query;
-    /* The panels or columns of each chart. If a sweep figure has none, it shows the case's metric.
-     */
+    /* The panels or columns of each chart. A sweep figure with none shows the case's metric. */
     struct quantity panels[FIGURE_MOST_PANELS + 1];
     bool only_time;     /* The figure is about time, so --metric does not replace its panels. */
     bool is_of_scaling; /* The report shows several of the charts, and not only the first. */

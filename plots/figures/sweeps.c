@@ -1,5 +1,4 @@
-/* The figures that plot one or two quantities along a sweep, with no marks or notes of their own.
- */
+/* The figures that plot one or two quantities along a sweep, and add no marks or notes. */
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
 

@@ -9,8 +9,9 @@
 enum { FILES = 60, MOST_POOLS = 5 };
 static const char *const labels[MOST_POOLS] = {"p0", "p1", "p2", "p3", "p4"};
 
-/* The pools lie near the margin, some are noisy, and they stop after different rounds while the
- * machine changes its mood. That is where outputs that work out their own verdicts part. */
+/* Makes a file on which two ways of computing a verdict would be likely to disagree. The pools'
+ * times lie near the margin, and some are noisy. They stop after different numbers of rounds, and
+ * their speed can change between the early and the late rounds. */
 static int make_file(GRand *random)
 {
     static const double times[] = {100, 100, 102, 104.8, 105.2, 108, 150};
@@ -44,7 +45,7 @@ static char *print(void (*printer)(const struct answer *, FILE *), const struct 
     return text;
 }
 
-/* The first group of the pattern, which must match. */
+/* Returns the text of the pattern's first group. Fails the test if the pattern does not match. */
 G_GNUC_PRINTF(2, 3) static char *find(const char *text, const char *format, ...)
 {
     va_list arguments;
@@ -57,7 +58,7 @@ G_GNUC_PRINTF(2, 3) static char *find(const char *text, const char *format, ...)
     return g_strdup(parts[1]);
 }
 
-/* Takes over the words, which are a verdict as a table for people prints it. */
+/* Checks that `words`, as printed in a table, mean `verdict`. Frees `words`. */
 static void assert_verdict(char *words, const char *verdict)
 {
     const char *meaning = g_str_equal(words, "tie")       ? "equivalent"
@@ -103,7 +104,7 @@ static void read_ranking(json_object *json, struct verdicts *verdicts)
     }
 }
 
-/* The terminal's scoreboard, the report's and the ranking figure. */
+/* Checks that the terminal, the report and the ranking figure mark the same pools as best. */
 static void read_marks(const struct source *source, const char *text, const char *html, int pools,
                        struct verdicts *verdicts)
 {

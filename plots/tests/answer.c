@@ -11,7 +11,7 @@ static void add_rounds(const char *name, const char *pool, double time, const ch
 static void assert_figure(const char *figure, const char *finding, const char *data)
 {
     g_autoptr(GPtrArray) charts = charts_of(figure, 1);
-    const struct chart *chart = charts->pdata[0];
+    const struct chart *chart = chart_at(charts, 0);
     assert_holds(chart->finding ? chart->finding : "", finding);
     g_autoptr(GString) csv = g_string_new(NULL);
     chart->form->write_csv(csv, chart);

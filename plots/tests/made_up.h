@@ -4,23 +4,24 @@
 
 #include "plots/figures/figure.h"
 
-/* Further keys of the next file's context.poolbench, each followed by a comma; and its failures. */
+/* JSON text for the next file. `context` has extra keys for context.poolbench, each followed by a
+ * comma. `failures` has the elements of the file's array of failures. */
 extern GString *context, *failures;
 
-/* The pool's next round. pool is JSON text without its quotes, and more is further keys. */
+/* Adds the pool's next round. `pool` is a JSON string without its quotes, and `more` has the row's
+ * other keys. */
 void add_row(const char *name, const char *pool, const char *design, double time, const char *more);
-/* Two workers on a machine of 4 CPUs, at 1 us and 1 ms of work. */
+/* Adds rows for two workers on a machine of 4 CPUs, at 1 us and 1 ms of work. */
 void add_work_sweep(const char *pool, const char *design, double overhead);
-/* Writes the rows so far as a file, which charts_of then draws from too. */
+/* Saves the rows so far as a file, and adds that file to those that charts_of draws. */
 void save_and_load(const char *path, const char *histograms);
 
 GPtrArray *charts_of(const char *figure, guint expected);
-/* Runs "env PREFIX poolbench ARGUMENTS", and checks its exit status and that it printed the words.
- */
+/* Runs "env PREFIX poolbench ARGUMENTS". Checks the exit status, and that `words` were printed. */
 void assert_command(const char *prefix, const char *arguments, int expected, const char *words);
 char *read_file(const char *path);
 void assert_holds(const char *text, const char *part);
-/* If so, the test is skipped. */
+/* Returns true, and marks the test as skipped, if gnuplot is not installed. */
 bool lacks_gnuplot(void);
 
 struct test {
@@ -28,7 +29,7 @@ struct test {
     void (*run)(void);
 };
 
-/* Runs each in an empty working directory. */
+/* Runs each test in an empty working directory. */
 int run_tests(int argc, char **argv, const struct test *tests, size_t count);
 
 #endif

@@ -71,7 +71,7 @@ static void test_heat_map(void)
         add_row(cases[i], "a", "jdk8", 10.0 * (double)(i + 1), "'workers':1");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("heat-map", 1);
-    const struct chart *chart = charts->pdata[0];
+    const struct chart *chart = chart_at(charts, 0);
     g_assert_cmpstr(chart->exact, ==, "trace: file=a/b.csv");
     g_autoptr(GString) csv = g_string_new(NULL);
     chart->form->write_csv(csv, chart);

@@ -1,6 +1,9 @@
-/* Calls destroy on a pool in each of these states: its workers are blocked and tasks are queued;
- * its workers are asleep; it was only just created; a task is submitting more tasks; a worker is on
- * its way from a task to sleep. */
+/* Calls destroy on a pool in each of these states:
+ * - The workers are blocked, and tasks are queued.
+ * - The workers are asleep.
+ * - The pool was only just created.
+ * - A task is submitting more tasks.
+ * - A worker has finished a task and is about to sleep. */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/jitter.h"
@@ -16,14 +19,14 @@ enum {
     SHORT_QUEUE = 100,
     LONG_QUEUE = 20000,
     LATE_PARENTS = 4,
-    BRIEF_LIVES = 1500,
+    MOST_BRIEF_POOLS = 1500,
     MOST_BRIEF_TASKS = 8,
-    /* Short-lived pools are created until either cap is reached. The cap on elapsed time is higher,
-     * because a busy machine needs longer to try as many pools. */
+    /* The probe stops creating short-lived pools when it reaches either cap. The cap on elapsed
+     * time is the higher one, so that a busy machine still tries about as many pools. */
     CPU_CAP_NS = 200000000,
     TIME_CAP_NS = 1000000000,
     LONGEST_PAUSE_NS = 200000,
-    MEETING_PATIENCE_NS = 300000,
+    MEETING_TIMEOUT_NS = 300000,
     /* Both times count from a start that the task and its submitter share. The task ends at a
      * random time up to LATEST_END_NS, so it may end just before or just after the call of
      * destroy. */
@@ -117,7 +120,7 @@ static void meet_and_end(struct batch *batch, int end_ns)
     meeting->worker_cpu = sched_getcpu();
     event_count_add(&meeting->arrived);
     int64_t start = 0;
-    for (int64_t until = timing_now() + MEETING_PATIENCE_NS; !start && timing_now() < until;)
+    for (int64_t until = timing_now() + MEETING_TIMEOUT_NS; !start && timing_now() < until;)
         start = atomic_load_explicit(&meeting->start, memory_order_relaxed);
     jitter_spin_until(start + end_ns);
 }
@@ -151,12 +154,12 @@ static int64_t probe_destruction(const struct probe *probe)
         destroy_and_count(pool_with_late_children(probe, i));
     const int64_t stop_at = timing_now() + TIME_CAP_NS;
     const int64_t stop_at_cpu = watchdog_cpu_ns() + CPU_CAP_NS;
-    for (int life = 0; life < BRIEF_LIVES; life++, pools++) {
+    for (int i = 0; i < MOST_BRIEF_POOLS; i++, pools++) {
         if (timing_now() > stop_at || watchdog_cpu_ns() > stop_at_cpu)
             break;
-        uint64_t bits = random_at(probe->seed, life);
-        destroy_and_count(life % 4 == 0 ? pool_just_created(probe, bits)
-                                        : pool_ending_a_task(probe, bits));
+        uint64_t bits = random_at(probe->seed, i);
+        destroy_and_count(i % 4 == 0 ? pool_just_created(probe, bits)
+                                     : pool_ending_a_task(probe, bits));
     }
     return pools;
 }

@@ -19,8 +19,9 @@ struct producer {
     int64_t stop_at;
 };
 
-/* Limits the backlog. The limit grows with the number of tasks already settled, so that a slow pool
- * still drains soon after the time cap. */
+/* Waits until the backlog is under a limit, or is empty if `drain` is set. The limit is a share of
+ * the tasks settled so far, so that even a slow pool can finish its backlog soon after the time
+ * cap. */
 static void hold_back(struct batch *batch, bool drain)
 {
     int64_t backlog = drain ? 0 : LEAST_BACKLOG + event_count_read(&batch->settled) / 8;

@@ -24,8 +24,9 @@ enum {
  * may run an item at any time. */
 struct round {
     struct pool *pool;
-    uint64_t items, bits;
-    bool sleepy;
+    uint64_t items;
+    uint64_t bits; /* Random bits that choose the shape of the tree or the grain of the loop. */
+    bool sleepy;   /* Each item sleeps, so that `sleepers` can count how many run at once. */
     struct overlap sleepers;
     /* These flags use relaxed order, so that the check adds no ordering that could hide a pool's
      * race. */

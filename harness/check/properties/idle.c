@@ -1,3 +1,5 @@
+/* Tests that a pool still works after it has been idle, and measures the CPU time it uses
+ * meanwhile. */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/probe.h"
@@ -36,8 +38,8 @@ static int64_t probe_idle(const struct probe *probe)
     struct pool *pool = probe_create(probe);
     conclusion_set_stage("before any idleness");
     batch_run(pool, TASKS);
-    /* Measure how many tasks run at once now, and require only that many after the idle period. The
-     * concurrency property reports a pool with too few workers. */
+    /* Measure how many tasks run at once before the idle period, and require only that many
+     * afterwards. Reporting a pool with too few workers is left to the concurrency property. */
     int width = fill(probe, pool, 1, probe_width_after_rest(probe));
     stay_idle();
     conclusion_set_stage("after 1.5 s of idleness");

@@ -23,8 +23,8 @@ enum {
     SPIN_NS = 50000,
     SAMPLE_NS = 2000000,
     /* POLLED_SAMPLES and LOST_SAMPLES count samples in which a task is pending and every thread is
-     * asleep. One such sample may be an artefact of reading the threads one by one, so the probe
-     * remarks on polling only after two. */
+     * asleep. A single sample can be wrong, because it reads the threads one by one. So the probe
+     * needs two samples before it remarks that the pool polls. */
     POLLED_SAMPLES = 2,
     /* A pool that polls by design finds the task within a few samples. After this many samples, the
      * wake-up counts as lost. */
@@ -43,9 +43,9 @@ static int64_t draw_gap_ns(uint64_t bits)
     return bits % 128 == 1 ? jitter_draw_ns(bits, 200e3, 10e6) : jitter_draw_ns(bits, 20, 200e3);
 }
 
-/* A worker looks for its next task sooner than the submitter can learn that the last one ended. So
- * the task signals first and then lingers, which lets the next submission arrive just as the worker
- * looks. */
+/* Signals the submitter, then spins for `linger_ns`. Without the spin, the worker would always
+ * check its queue before the submitter could react, so the next submission could never race with
+ * that check. */
 static void answer_and_linger(struct batch *batch, int linger_ns)
 {
     event_count_add(batch->context);

@@ -7,7 +7,7 @@
 
 enum {
     /* Sizes are in pixels. A pool's workers form one group of rows, and its producers another. A
-       group is at most GROUP_HEIGHT tall, unless its rows would be thinner than THINNEST_ROW. */
+     * group is at most GROUP_HEIGHT tall, unless its rows would be thinner than THINNEST_ROW. */
     GROUP_HEIGHT = 128,
     TALLEST_ROW = 15,
     THINNEST_ROW = 3,

@@ -2,8 +2,6 @@
 
 #include "plots/draw/forms/curve_plot.h"
 
-#include <math.h>
-
 enum { MOST_POOLS_TOGETHER = 6 };
 /* The grey background uses only every third point of a path; a small plot cannot show more. */
 enum { PATH_STRIDE = 3 };
@@ -121,8 +119,8 @@ static void drop_crowded_tic(struct multiples *grid)
     struct scale *x = &grid->x;
     if (x->tic_count < 2)
         return;
-    double first = scale_fraction(x, x->tics[0]),
-           last = scale_fraction(x, x->tics[x->tic_count - 1]);
+    double first = scale_fraction(x, x->tics[0]);
+    double last = scale_fraction(x, x->tics[x->tic_count - 1]);
     double apart = (1 - last + first) * grid->width + COLUMN_GAP;
     if (apart < canvas_tics_width(grid->chart->x.unit, x) + FONT_NOTE.size / 2.0)
         x->tic_count--;
