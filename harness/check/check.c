@@ -191,9 +191,12 @@ static bool run_test(struct test test, int64_t until, struct outcome *outcome, G
     *outcome = (struct outcome){.kind = OUTCOME_SKIPPED, .detail = g_strdup(obstacle)};
     if (obstacle)
         return true;
-    g_autoptr(GString) sizes = test.sizes = g_string_new(NULL);
-    g_autoptr(GString) remarks = test.remarks = g_string_new(NULL);
-    g_autoptr(GString) skipped = test.skipped = g_string_new(NULL);
+    g_autoptr(GString) sizes = g_string_new(NULL);
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    g_autoptr(GString) skipped = g_string_new(NULL);
+    test.sizes = sizes;
+    test.remarks = remarks;
+    test.skipped = skipped;
     do {
         if (!run_round(&test, outcome, error))
             return false;
