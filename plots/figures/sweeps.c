@@ -1,4 +1,4 @@
-/* The figures that show one or two quantities along a sweep, and need little else. */
+/* The figures that plot one or two quantities along a sweep, and add no marks or notes. */
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
 

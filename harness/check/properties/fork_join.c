@@ -2,7 +2,7 @@
  * items must run at once as there are workers. */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
-#include "harness/check/property.h"
+#include "harness/check/probe.h"
 #include "harness/check/watchdog.h"
 #include "workloads/tasks/random.h"
 
@@ -24,8 +24,9 @@ enum {
  * may run an item at any time. */
 struct round {
     struct pool *pool;
-    uint64_t items, bits;
-    bool sleepy;
+    uint64_t items;
+    uint64_t bits; /* Random bits that choose the shape of the tree or the grain of the loop. */
+    bool sleepy;   /* Each item sleeps, so that `sleepers` can count how many run at once. */
     struct overlap sleepers;
     /* These flags use relaxed order, so that the check adds no ordering that could hide a pool's
      * race. */

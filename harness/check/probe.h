@@ -1,8 +1,9 @@
 /* A property is something that must be true of a sound pool. A probe is one test of a property, on
  * one pool at one size, in its own process. */
-#ifndef HARNESS_CHECK_PROPERTY_H
-#define HARNESS_CHECK_PROPERTY_H
+#ifndef HARNESS_CHECK_PROBE_H
+#define HARNESS_CHECK_PROBE_H
 
+#include "harness/catalog/catalog.h"
 #include "pools/pool.h"
 
 #include <pthread.h>
@@ -20,7 +21,8 @@ struct probe {
 /* These functions create and destroy the pool, and fail the probe if the call fails or hangs. */
 struct pool *probe_create(const struct probe *probe);
 void probe_destroy(struct pool *pool);
-/* Starts the producer with that index on a new thread, or fails the probe. */
+/* Runs body(arg) on a new thread, as producer number `producer`. Fails the probe if the thread
+ * cannot start. */
 pthread_t probe_start_thread(int producer, void *(*body)(void *), void *arg);
 
 /* Returns how many tasks the pool, as configured, must be able to run at once. */
@@ -33,8 +35,7 @@ enum { PROPERTY_MAX_SIZES = 6 };
 struct property {
     const char *name;
     const char *summary;
-    /* The message to print if the property holds. The probe's count, if any, is printed before
-     * it. */
+    /* The message to print if the property holds. It follows the count that `probe` returns. */
     const char *held;
     /* The worker counts to try, in rising order. Unused entries are 0. */
     int sizes[PROPERTY_MAX_SIZES];
@@ -64,5 +65,18 @@ extern const struct property property_for;
 
 /* Returns why the property does not apply to the design, or NULL if it applies. */
 const char *property_obstacle(const struct property *property, const struct pool_design *design);
+
+/* What the parent sends to a probe's process. The struct is sent as raw bytes, because both ends
+ * are the same program. */
+struct probe_request {
+    struct pool_address pool;
+    struct pool_config config;
+    int property; /* An index into the `properties` array. */
+    uint64_t seed;
+};
+
+/* The main function of a probe's process. It normally ends the process, and returns false only if
+ * no request arrives. */
+bool probe_run(GError **error);
 
 #endif
