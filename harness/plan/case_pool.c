@@ -164,10 +164,12 @@ struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int 
     return resolve_config(pool, none, none, workers, &(struct pool_options){0});
 }
 
-int case_pool_size(const struct resolved_pool *pool, const GArray *swept_values, int workers)
+int case_pool_size(const struct resolved_pool *pool, const struct resolved_workload *workload,
+                   const GArray *swept_values, int workers)
 {
-    g_autoptr(GArray) none = pool_values_new();
-    return resolve_config(pool, none, swept_values, workers, &(struct pool_options){0}).max;
+    struct pool_config config = resolve_config(pool, workload->pool_defaults, swept_values, workers,
+                                               &(struct pool_options){0});
+    return workload_reachable_threads(&config);
 }
 
 int case_pool_threads(const struct case_pool *case_pool)

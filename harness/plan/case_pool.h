@@ -43,8 +43,9 @@ void case_pool_free(void *case_pool);
 /* Returns the pool's configuration outside any case. The size is `workers` unless the pool's spec
  * sets a size. */
 struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int workers);
-/* Returns the pool's maximum thread count on a case with that many workers. */
-int case_pool_size(const struct resolved_pool *pool, const GArray *swept_values, int workers);
+/* Returns the most threads that the pool can reach on a case with that many workers. */
+int case_pool_size(const struct resolved_pool *pool, const struct resolved_workload *workload,
+                   const GArray *swept_values, int workers);
 
 /* Returns the most worker threads that the pool should have at once. */
 int case_pool_threads(const struct case_pool *case_pool);

@@ -162,16 +162,18 @@ static bool prepare_workload(const struct workload *workload, struct workload_pa
     return workload_prepare(workload, params, error);
 }
 
-/* If every pool that takes `workers` has the same maximum size, makes that size the workload's
+/* If every pool that takes `workers` can reach the same size, makes that size the workload's
  * worker count. The `load` key is a share of what that many workers could serve. */
-static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *pools)
+static void adopt_size_of_pools(struct plan_case *plan_case,
+                                const struct resolved_workload *workload, const GPtrArray *pools)
 {
     int fewest = G_MAXINT, most = 0;
     for (guint i = 0; i < pools->len; i++) {
         const struct resolved_pool *pool = resolved_pool_at(pools, i);
         if (!(pool->source->design.abilities & POOL_SIZED))
             continue;
-        int size = case_pool_size(pool, plan_case->pool_keys.values, plan_case->setting.workers);
+        int size =
+            case_pool_size(pool, workload, plan_case->pool_keys.values, plan_case->setting.workers);
         fewest = MIN(fewest, size);
         most = MAX(most, size);
     }
@@ -196,7 +198,7 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
                      const struct resolved_workload *resolved, struct plan_case *fresh,
                      GError **error)
 {
-    adopt_size_of_pools(fresh, experiment->pools);
+    adopt_size_of_pools(fresh, resolved, experiment->pools);
     if (!check_exclusive_keys(fresh, error) ||
         !prepare_workload(resolved->workload, &fresh->setting.params, error)) {
         g_prefix_error(error, "%s: ", resolved->place);

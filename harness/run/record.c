@@ -158,10 +158,13 @@ static void settings_of_pool(const struct case_pool *case_pool, struct facts *fa
 struct row_settings record_settings(const struct plan_case *plan_case,
                                     const struct case_pool *case_pool)
 {
-    struct row_settings settings = {.design = g_intern_string(case_pool->setting.design->name),
-                                    .pin = g_intern_string(plan_case->placement->policy),
-                                    .workers = case_pool->setting.workers,
-                                    .reference = case_pool->reference};
+    struct row_settings settings = {
+        .design = g_intern_string(case_pool->setting.design->name),
+        .pin = g_intern_string(plan_case->placement->policy),
+        .workers = case_pool->setting.workers,
+        .reference = case_pool->reference,
+        .no_threads = !(case_pool->setting.design->abilities & POOL_THREADS),
+        .thread_per_task = workload_thread_per_task(&case_pool->setting)};
     /* Take the workload's keys from the plan, not from `case_pool`: tune may pass a copy whose
      * workload is a trace that it composed. */
     settings_of_workload(case_pool_at(plan_case, 0), &settings.params);

@@ -45,6 +45,22 @@ static void test_load_and_producers_follow_the_workers(void)
     program_expect("run --pool jdk8 --workload open:load=50%,rate=9,work=1us", 2, "only one");
 }
 
+static void test_load_counts_only_reachable_threads(void)
+{
+    static const struct {
+        const char *pool;
+        double rate;
+    } rows[] = {{"jdk8:core=2,max=8", 400}, {"jdk8:core=2,max=8,capacity=100", 1600}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *options = g_strdup_printf(
+            "--pool %s --workload open:load=40%%,sleep=2ms --rounds 1 --time 20ms", rows[i].pool);
+        g_autoptr(json_object) results = program_results("", options, 0);
+        json_object *params =
+            json_object_object_get(element_of(results, "benchmarks", 0), "params");
+        g_assert_cmpfloat_with_epsilon(field_number(params, "rate"), rows[i].rate, 1e-6);
+    }
+}
+
 /* The limits leave room for late wake-ups, which lengthen the serial step most. */
 static void test_planted_knee(void)
 {
@@ -72,5 +88,6 @@ int main(int argc, char **argv)
     g_test_add_func("/counts", test_counts_follow_the_machine);
     g_test_add_func("/load", test_load_and_producers_follow_the_workers);
     g_test_add_func("/planted-knee", test_planted_knee);
+    g_test_add_func("/reachable-load", test_load_counts_only_reachable_threads);
     return program_run_tests();
 }

@@ -61,3 +61,10 @@ struct traits format_1_traits(const struct case_id *id)
     traits.unit = traits.unit ? traits.unit : "task";
     return traits;
 }
+
+const char *format_1_runs_on(const char *design)
+{
+    return g_str_equal(design, "inline")  ? "caller"
+           : g_str_equal(design, "spawn") ? "new-thread"
+                                          : "workers";
+}

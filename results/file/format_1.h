@@ -6,5 +6,7 @@
 
 struct case_id format_1_case_id(const char *name);
 struct traits format_1_traits(const struct case_id *id);
+/* Returns the `runs_on` of a row that lacks that key, as every row of formats 1 and 2 does. */
+const char *format_1_runs_on(const char *design);
 
 #endif

@@ -1,6 +1,7 @@
 #include "results/file/row_json.h"
 
 #include "results/base/error.h"
+#include "results/file/format_1.h"
 #include "results/file/values.h"
 
 #include <string.h>
@@ -56,6 +57,10 @@ struct row_settings settings_from_json(json_object *row)
                                     .pin = g_intern_string(pin ? pin : ""),
                                     .workers = field_number(row, "workers"),
                                     .reference = field_switch(row, "reference")};
+    const char *runs_on = field_text(row, "runs_on");
+    runs_on = runs_on ? runs_on : format_1_runs_on(settings.design);
+    settings.no_threads = g_str_equal(runs_on, "caller");
+    settings.thread_per_task = g_str_equal(runs_on, "new-thread");
     facts_from_json(&settings.params, json_object_object_get(row, "params"), NULL);
     facts_from_json(&settings.pool_params, json_object_object_get(row, "pool_params"), NULL);
     return settings;
@@ -202,6 +207,10 @@ json_object *row_to_json(const struct planned_case *planned, guint pool,
 {
     json_object *object = identify(planned, pool);
     field_put_text(object, "design", settings->design);
+    field_put_text(object, "runs_on",
+                   settings->no_threads        ? "caller"
+                   : settings->thread_per_task ? "new-thread"
+                                               : "workers");
     facts_into_json(&settings->params, field_put_object(object, "params"));
     facts_into_json(&settings->pool_params, field_put_object(object, "pool_params"));
     field_put_count(object, METRIC_WORKERS, (int64_t)settings->workers);

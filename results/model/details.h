@@ -12,6 +12,8 @@ struct row_settings {
     /* Set if the pool has no worker count. A sweep over workers then shows the pool only for
      * comparison. */
     bool reference;
+    bool no_threads;      /* The pool runs each task on the thread that submits it. */
+    bool thread_per_task; /* The pool starts a new thread for each task. */
     /* The settings of the workload and of the pool. Durations are in ns. */
     struct facts params, pool_params;
 };

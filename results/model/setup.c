@@ -49,9 +49,6 @@ static struct surge surge_of(const struct facts *workload)
 struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
     const struct facts *workload = &settings->params, *pool = &settings->pool_params;
-    /* A row records only the name of its pool's design, so infer the design's traits from that
-     * name. */
-    bool no_threads = g_str_equal(settings->design, "inline");
     const char *reject = facts_text(pool, "reject");
     double task_ns = facts_number(workload, "work") + facts_number(workload, "sleep");
     bool own_tasks = facts_text(workload, "task") || facts_number(workload, "memory") > 0;
@@ -86,10 +83,10 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .lifo = holds(pool, "queue", "lifo"),
         .caller_runs = holds(pool, "reject", "caller-runs"),
         .threads_first = holds(pool, "grow", "threads-first"),
-        .no_threads = no_threads,
-        .thread_per_task = g_str_equal(settings->design, "spawn"),
+        .no_threads = settings->no_threads,
+        .thread_per_task = settings->thread_per_task,
         /* Under reject=block, a worker that submits to its own full pool runs the task. */
-        .asks_caller_to_run =
-            no_threads || holds(pool, "reject", "caller-runs") || holds(pool, "reject", "block"),
+        .asks_caller_to_run = settings->no_threads || holds(pool, "reject", "caller-runs") ||
+                              holds(pool, "reject", "block"),
     };
 }

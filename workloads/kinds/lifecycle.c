@@ -43,8 +43,7 @@ static const char *unsupported(const struct workload_setting *setting)
         return "only phase=create times a task, so work, sleep, memory and task would be ignored";
     if (!(setting->design->abilities & POOL_THREADS))
         return "the pool has no threads";
-    if (lifecycle->phase == PHASE_SHUTDOWN &&
-        (setting->design->abilities & (POOL_SIZED | POOL_GROWS)) == POOL_GROWS)
+    if (lifecycle->phase == PHASE_SHUTDOWN && workload_thread_per_task(setting))
         return "its threads end with their tasks, so none is left to shut down";
     if (lifecycle->phase == PHASE_GROW && (!(setting->design->abilities & POOL_GROWS) || prestarts))
         return "the pool does not add threads as tasks arrive";

@@ -29,8 +29,7 @@ static const char *unsupported(const struct workload_setting *setting)
         return "its tasks only wait, so work, sleep, memory and task would be ignored";
     if (setting->design->abilities & POOL_FOREIGN)
         return "the size of a garbage-collected heap does not show what a task takes";
-    if (!(setting->design->abilities & POOL_THREADS) ||
-        (setting->design->abilities & (POOL_SIZED | POOL_GROWS)) == POOL_GROWS ||
+    if (!(setting->design->abilities & POOL_THREADS) || workload_thread_per_task(setting) ||
         setting->config.queue == POOL_QUEUE_HANDOFF)
         return "the pool has no queue";
     if (setting->config.capacity < queued->tasks)

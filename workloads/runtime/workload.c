@@ -193,9 +193,19 @@ int workload_submitters(const struct workload_params *params)
     return params->profile.clients ? params->profile.clients : params->producers;
 }
 
+bool workload_thread_per_task(const struct workload_setting *setting)
+{
+    return (setting->design->abilities & (POOL_SIZED | POOL_GROWS)) == POOL_GROWS;
+}
+
+int workload_reachable_threads(const struct pool_config *config)
+{
+    bool queue_fills = config->queue == POOL_QUEUE_HANDOFF || config->capacity < POOL_UNBOUNDED;
+    return queue_fills || config->grow == POOL_THREADS_FIRST ? config->max : MAX(config->core, 1);
+}
+
 int workload_concurrency(const struct workload_setting *setting)
 {
-    const struct pool_config *config = &setting->config;
     unsigned abilities = setting->design->abilities;
     if (!(abilities & POOL_THREADS))
         return workload_submitters(&setting->params);
@@ -203,11 +213,8 @@ int workload_concurrency(const struct workload_setting *setting)
     const struct managed_pool *managed = managed_pool_of(setting->design);
     if (sleeps && managed && managed->traits.sleep_frees_worker)
         return POOL_MAX_THREADS;
-    if (abilities & POOL_SIZED) {
-        bool queue_fills = config->queue == POOL_QUEUE_HANDOFF || config->capacity < POOL_UNBOUNDED;
-        bool reaches_max = queue_fills || config->grow == POOL_THREADS_FIRST;
-        return reaches_max ? config->max : config->core > 0 ? config->core : 1;
-    }
+    if (abilities & POOL_SIZED)
+        return workload_reachable_threads(&setting->config);
     if (!(abilities & POOL_GROWS))
         return 1;
     /* This pool starts a thread for each task, so any number of tasks can sleep at once. */
@@ -218,8 +225,7 @@ int workload_ideal_workers(const struct workload_setting *setting)
 {
     /* A pool that starts a thread for each task has no queue. A task's wait for a CPU counts as
      * service time. */
-    bool unlimited = (setting->design->abilities & (POOL_SIZED | POOL_GROWS)) == POOL_GROWS;
-    return unlimited ? POOL_MAX_THREADS : workload_concurrency(setting);
+    return workload_thread_per_task(setting) ? POOL_MAX_THREADS : workload_concurrency(setting);
 }
 
 struct ideal_queue workload_ideal_queue(const struct workload_setting *setting)

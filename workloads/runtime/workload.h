@@ -181,6 +181,11 @@ const struct key_distribution *workload_mix(const struct workload_params *params
 /* Returns how many threads submit: the clients if there are any, and otherwise the producers. */
 int workload_submitters(const struct workload_params *params);
 
+/* Whether the pool starts a new thread for each task. */
+bool workload_thread_per_task(const struct workload_setting *setting);
+/* Returns the most threads that a pool with this configuration starts. That is `core` if the queue
+ * never fills, because a pool grows towards `max` only when its queue is full. */
+int workload_reachable_threads(const struct pool_config *config);
 /* Returns how many tasks the pool can have in progress at once. */
 int workload_concurrency(const struct workload_setting *setting);
 
