@@ -61,6 +61,21 @@ static void name_row(struct score_row *row, const struct analysis *analysis)
     title_clear(&title);
 }
 
+/* Two cases can have the same title, as when one sets a key to its default. The later row then
+ * also shows its case's full name. */
+static void make_label_distinct(struct score_row *row, const GArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const struct score_row *earlier = &g_array_index(rows, struct score_row, i);
+        if (g_str_equal(earlier->section, row->section) &&
+            g_str_equal(earlier->label, row->label)) {
+            g_autofree char *label = row->label;
+            row->label = g_strdup_printf("%s (%s)", label, ranking_case(row->ranking, 0)->name);
+            return;
+        }
+    }
+}
+
 static void add_rows(GArray *rows, const struct analysis *analysis,
                      const struct compared_case *each, bool is_cost)
 {
@@ -69,6 +84,7 @@ static void add_rows(GArray *rows, const struct analysis *analysis,
         if (is_cost && !any_cost_matters(row.ranking))
             continue;
         name_row(&row, analysis);
+        make_label_distinct(&row, rows);
         /* Insert the row after the last one of its section. */
         guint at = rows->len;
         while (at > 0 &&

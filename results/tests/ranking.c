@@ -376,9 +376,16 @@ static void test_titles(void)
     }
 }
 
+static void test_rows_of_one_title_are_told_apart(void)
+{
+    check((struct made_up[]){{"flood", "a", 100, NULL}, {"flood/work=0", "a", 200, NULL}, {0}},
+          "empty tasks 100 ns .*empty tasks \\(flood/work=0\\) 200 ns");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/ranking/one-title", test_rows_of_one_title_are_told_apart);
     g_test_add_func("/ranking/order-and-ties", test_order_and_ties);
     g_test_add_func("/ranking/tiny-tasks-are-a-topic-apart", test_tiny_tasks_are_a_topic_apart);
     g_test_add_func("/ranking/nothing-is-gained-by-missing-a-case",
