@@ -54,7 +54,7 @@ void axis_free(void *axis);
 struct case_options {
     int rounds;
     int64_t time_ns;
-    /* If time_is_set is false, time_ns is the horizon instead of a fixed trial time. */
+    /* If this is set, every trial lasts time_ns. Otherwise only the long trials do. */
     bool time_is_set;
     const struct section *pinned_by;
     bool explain, timeline;

@@ -111,8 +111,8 @@ struct scenario scenario_of(const struct case_pool *case_pool, const struct targ
 
 struct forecast scenario_forecast(const struct scenario *scenario, double give_up)
 {
-    /* When a trace is sped up, shorten the periods to match, so that each still holds one logged
-     * minute. Otherwise a bad minute would be averaged with its quiet neighbours. */
+    /* The simulation judges each minute of a log separately. A log that is replayed twice as fast
+     * fits each of its minutes into 30 s, so the judged periods shrink by the same factor. */
     double shrink = scenario->traffic.drawn ? 1 : scenario->traffic.growth;
     g_autoptr(GArray) spans = traffic_cut(&scenario->traffic, scenario->first_period_ns / shrink,
                                           MINUTE_NS / shrink, fewest_in_a_period(scenario->target));

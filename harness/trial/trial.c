@@ -72,8 +72,8 @@ static bool open_pool(struct trial *trial)
 }
 
 /* Loads the user's task. This runs on a service thread, so that threads started by the task are not
- * counted as workers. The task's timeout is shorter than the job's, because the job would blame the
- * pool for the hang. */
+ * counted as workers. A hung task must time out before the whole trial does, or the hang would be
+ * blamed on the pool. */
 static void *begin_user_task(void *trial)
 {
     const struct trial_request *request = ((struct trial *)trial)->request;

@@ -33,7 +33,8 @@ enum evidence sequential_test_screen(const struct target *target, struct trials 
 /* One attempt to confirm a configuration on fresh trials. */
 struct confirmation {
     int attempt; /* Counts from 1. Each attempt gets a smaller share of EVIDENCE_RISK. */
-    int rounds;  /* The first attempt's limit on trials; at least EVIDENCE_LEAST_FRESH. */
+    /* The most rounds that attempt 1 may run. It is at least EVIDENCE_LEAST_FRESH. */
+    int rounds;
 };
 
 /* Returns the attempt's limit on trials. A later attempt must meet a stricter significance level,

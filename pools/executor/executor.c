@@ -18,8 +18,8 @@ static int execute_threads_first(struct pool *pool, pool_task_fn fn, void *arg)
     return fn ? admission_conclude(executor, task, admission_try(executor, task)) : -EINVAL;
 }
 
-/* Drops a task that has waited too long. This runs on a worker but outside any task, so ignore a
- * failure that the release callback reports. */
+/* Drops a task that has waited too long. The user's release callback may report a failure, which is
+ * ignored because there is no running task to attribute it to. */
 static void shed_task(void *executor, pool_task_fn task, void *arg)
 {
     struct executor_failure *outer = failure_redirect(NULL);

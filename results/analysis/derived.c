@@ -23,9 +23,8 @@ struct quartiles derived_rate(const struct compared_pool *pool)
     return divide_by_time(1e9, pool->result);
 }
 
-/* Counts the distinct CPUs that the workers were pinned to. Returns 0 unless every worker was
- * pinned to a single CPU. A worker that never started has no recorded CPU, but counts as one more,
- * since a CPU was reserved for it. */
+/* Counts the distinct CPUs that the workers were pinned to. Returns 0 if any worker could run on
+ * several CPUs. */
 static double count_pinned_cpus(const struct result_pool *result)
 {
     g_autoptr(GHashTable) cpus = g_hash_table_new(g_str_hash, g_str_equal);
@@ -36,6 +35,7 @@ static double count_pinned_cpus(const struct result_pool *result)
     }
     if (g_hash_table_size(cpus) == 0)
         return 0;
+    /* A worker that never started has no recorded CPU, but one was reserved for it. */
     double unstarted = result->settings.workers - g_strv_length(result->worker_cpus);
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }

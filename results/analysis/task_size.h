@@ -22,7 +22,8 @@ struct task_sizes {
     const char *label;
     /* The task sizes from which the pool's efficiency stays above 50% and above 90%. */
     struct crossover half_efficient, mostly_efficient;
-    const char *creating; /* The sweep's pool that starts a thread for each task, or NULL. */
+    const char *creating; /* The label of the pool that starts a thread for each task, or NULL if
+                             the sweep has none. */
     /* The task size from which `creating` is within the creation margin of this pool. */
     struct crossover creation;
     bool creation_is_shown; /* The intervals at both ends of the sweep confirm `creation`. */

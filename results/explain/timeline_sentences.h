@@ -7,7 +7,8 @@
 
 /* Says how far the pool grew and shrank during the whole trial, and how full its queue became. */
 void timeline_describe_trial(GString *text, const struct compared_pool *pool);
-/* Describes, in time order, what happened in the excerpt of the trial that was kept in detail. */
+/* A result file keeps every event of one short part of a trial. Describes those events in time
+ * order. */
 void timeline_describe_excerpt(GString *text, const struct compared_pool *pool);
 
 #endif

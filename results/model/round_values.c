@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Long and short trials agree if they are within this factor, as they usually are on a shared
- * machine. A smaller difference still shows in a verdict, whose interval is widened to include the
- * ratio of the long rounds. */
+/* Long and short trials agree if their times are within this factor, as they usually are on a
+ * shared machine. Even when they agree, a comparison's interval is widened to include the ratio
+ * that the long trials gave. */
 #define AGREEMENT 1.1
 
 GArray *round_values_new(void)

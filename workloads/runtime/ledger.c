@@ -12,9 +12,9 @@ enum {
     /* The waiter checks again after this delay, which is far longer than a store takes to become
      * visible. */
     RECHECK_NS = 200000,
-    /* A worker that wakes the waiter first sums every tally, to record when the last task finished.
-     * With more tallies than this, summing costs more than the wake-up, so the run is timed to the
-     * wake-up instead. */
+    /* To record when the last task finished, a worker sums every tally before it wakes the waiting
+       thread. With more tallies than this, the sum takes longer than the wake-up. The timing then
+       ends when the waiting thread wakes. */
     MOST_TALLIES_TO_SUM = 16,
 };
 

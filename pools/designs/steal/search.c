@@ -143,13 +143,14 @@ static void stop_searching(struct steal_worker *worker)
         steal_add_searcher(pool);
 }
 
-/* Runs the stolen half. Returns true, with a task in *task, if the half left tasks in the worker's
- * deque. The worker counts itself as a searcher before it wakes the joiner. Otherwise the joiner's
- * next join would see no searcher, and would wake another worker. */
+/* Runs the half of a join that this worker stole. If that queued tasks in the worker's deque, pops
+ * one into *task and returns true. */
 static bool run_half(struct steal_worker *worker, struct pool_task *task)
 {
     int64_t began = platform_now();
     steal_run_half(&worker->deque->joins, &worker->theft);
+    /* Count this worker as a searcher before it wakes the thread that waits for the half. If that
+     * thread saw no searcher at its next join, it would wake a third worker for nothing. */
     start_searching(worker);
     steal_finish_half(&worker->theft);
     worker->theft.half = NULL;
