@@ -147,7 +147,6 @@ static enum exit_status measure(struct run *run, GError **error)
     if (!resume)
         run->basis.speed = speed_measure(run->topology);
     struct runner_output output = run_options_begin_output(&run->options);
-    output.force |= options->resume;
     output.resumable = true;
     output.prints_warnings = true;
     output.resumed = resume ? &run->resumed : NULL;

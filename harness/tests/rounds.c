@@ -76,6 +76,17 @@ static void test_full_disk(void)
     assert_whole_run();
 }
 
+static void test_resume_with_nothing_saved(void)
+{
+    static const char *const journals[] = {"", "{\"date\":\"20"};
+    for (size_t i = 0; i < G_N_ELEMENTS(journals); i++) {
+        g_remove("out.json");
+        g_assert_true(g_file_set_contents("out.json.journal", journals[i], -1, NULL));
+        g_free(program_run("", "run --resume " PLAN, 0));
+        assert_whole_run();
+    }
+}
+
 static void test_refusals(void)
 {
     run_out_of_room(9000);
@@ -180,17 +191,23 @@ static void test_no_trial_outlives_its_parent(void)
 
 static void test_goals(void)
 {
-    /* Three rounds decide nothing, and a thousandfold difference needs few more. */
+    /* Three rounds decide nothing, and a thousandfold difference needs few more. Any precision will
+     * do, because the rounds that the default precision takes depend on the machine's noise. */
     g_autoptr(json_object) decided = program_results(
-        "", "--pool inline --pool spawn --workload flood --rounds 3 --time 2ms --budget 200s", 0);
+        "",
+        "--pool inline --pool spawn --workload flood --rounds 3 --time 2ms --budget 200s "
+        "--precision 100%",
+        0);
     g_assert_cmpuint(length_of(decided, "benchmarks"), >, 6);
     g_assert_cmpuint(length_of(decided, "benchmarks"), <, 60);
     program_expect("compare out.json --format json", 0, "\"worse\"");
 
+    /* The budget includes calibration and the start of each process, which take a second on a busy
+     * machine. */
     g_autoptr(json_object) spent = program_results(
-        "", "--pool jdk8 --pool jdk8 --workload flood --time 2ms --precision 0.01% --budget 400ms",
+        "", "--pool jdk8 --pool jdk8 --workload flood --time 30ms --precision 0.01% --budget 6s",
         0);
-    g_assert_cmpuint(length_of(spent, "benchmarks"), <, 400 / 2);
+    g_assert_cmpuint(length_of(spent, "benchmarks"), <, 6000 / 30);
 
     g_autoptr(json_object) alone = program_results(
         "", "--pool inline --workload flood --rounds 2 --time 1ms --precision 100%", 0);
@@ -238,6 +255,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/full-disk", test_full_disk);
+    g_test_add_func("/nothing-saved", test_resume_with_nothing_saved);
     g_test_add_func("/refusals", test_refusals);
     g_test_add_func("/kill-at-any-moment", test_kill_at_any_moment);
     g_test_add_func("/no-orphans", test_no_trial_outlives_its_parent);
