@@ -277,10 +277,14 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
 static const struct pool_design *open_pool(const struct pool_address *address,
                                            enum trial_status *status, GError **error)
 {
-    if (!*address->path)
-        return find_built_in(address->name);
-    const struct plugin *plugin = plugin_load(address->path, &address->copy, error);
     *status = STATUS_CRASH;
+    if (!*address->path) {
+        const struct pool_design *design = find_built_in(address->name);
+        if (!design)
+            g_set_error(error, INPUT_ERROR, 0, "this build has no pool '%s'", address->name);
+        return design;
+    }
+    const struct plugin *plugin = plugin_load(address->path, &address->copy, error);
     if (!plugin)
         return NULL;
     *status = STATUS_UNSUPPORTED;

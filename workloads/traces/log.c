@@ -220,11 +220,10 @@ static char *describe_groups(const struct matcher *matcher)
     return g_string_free(text, FALSE);
 }
 
-/* Returns NULL for a NULL pattern. The regex matches raw bytes, since a request need not be valid
- * UTF-8. */
+/* The regex matches raw bytes, since a request need not be valid UTF-8. */
 static GRegex *compile(const char *pattern, GError **error)
 {
-    return pattern ? g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, error) : NULL;
+    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, error);
 }
 
 bool pattern_read(struct input *input, const struct log_pattern *pattern,
@@ -234,8 +233,8 @@ bool pattern_read(struct input *input, const struct log_pattern *pattern,
     g_autoptr(GRegex) request = compile(pattern->request, &cause);
     if (!request)
         return input_error(error, "%s; correct the pattern", cause->message);
-    g_autoptr(GRegex) no_request = compile(pattern->no_request, NULL);
-    g_autoptr(GRegex) outbound = compile(pattern->outbound, NULL);
+    g_autoptr(GRegex) no_request = pattern->no_request ? compile(pattern->no_request, NULL) : NULL;
+    g_autoptr(GRegex) outbound = pattern->outbound ? compile(pattern->outbound, NULL) : NULL;
     struct matcher matcher = {builder, pattern, request, no_request, .outbound = outbound};
     if (!find_groups(&matcher, pattern->request, error))
         return false;
